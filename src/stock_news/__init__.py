@@ -1,0 +1,1 @@
+"""Stock forecasts from financial news and prices, scored without looking ahead."""

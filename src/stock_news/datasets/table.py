@@ -1,0 +1,68 @@
+"""Tables, as Parquet for the pipeline and as CSV for people."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+from kedro_datasets._typing import TablePreview
+
+from stock_news.datasets.atomic import atomic_write
+from stock_news.datasets.stored import StoredDataset
+
+_ATTRS = b"stock_news"
+
+
+class TableDataset(StoredDataset[pd.DataFrame]):
+    """A Parquet file that keeps the table's `attrs`, and not its index.
+
+    Categorical columns are stored as plain text; those in `categories` load as categorical, to
+    save memory. With `csv`, a copy that is safe to open in a spreadsheet is written there too.
+    """
+
+    def __init__(
+        self,
+        filepath: str,
+        optional: bool = False,
+        categories: list[str] | None = None,
+        csv: dict[str, str] | None = None,
+        metadata: dict[str, Any] | None = None,
+    ) -> None:
+        super().__init__(filepath, optional, metadata)
+        self._categories = categories
+        self._csv = csv and Path(csv["filepath"])
+
+    def read(self, path: Path) -> pd.DataFrame:
+        with pq.ParquetFile(path, read_dictionary=self._categories) as file:
+            attrs = json.loads((file.metadata.metadata or {}).get(_ATTRS, "{}"))
+            table = file.read().to_pandas(self_destruct=True, split_blocks=True)
+        table.attrs = attrs
+        return table
+
+    def write(self, data: pd.DataFrame, path: Path) -> None:
+        table = pa.Table.from_pandas(data, preserve_index=False)
+        repetitive = [field.name for field in table.schema if not pa.types.is_floating(field.type)]
+        with pq.ParquetWriter(
+            path, table.schema, store_schema=False, use_dictionary=repetitive
+        ) as writer:
+            writer.write_table(table)
+            writer.add_key_value_metadata({_ATTRS: json.dumps(data.attrs)})
+        if self._csv:
+            write_csv(data, self._csv)
+
+    def preview(self, nrows: int = 10) -> TablePreview:
+        """The first rows, for `kedro viz`."""
+        with pq.ParquetFile(self._filepath) as file:
+            first = next(file.iter_batches(nrows), None) or file.schema_arrow.empty_table()
+        return TablePreview(first.to_pandas().map(lambda cell: str(cell)[:120]).to_dict("split"))
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    """Write a CSV in which no text can run as a spreadsheet formula."""
+    safe = table.copy()
+    for name in table.select_dtypes(["str", "object", "category"]):
+        safe[name] = table[name].astype("str").str.replace(r"^(\s*[=+\-@])", r"'\1", regex=True)
+    with atomic_write(path) as draft:
+        safe.to_csv(draft, index=False)

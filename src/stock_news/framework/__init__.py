@@ -1,0 +1,1 @@
+"""Where the project plugs into Kedro: configuration, lineage and the run's guards."""

@@ -1,0 +1,39 @@
+"""What holds for the length of a run: the lock on `output_dir`, the workers and the log."""
+
+import logging
+from contextlib import ExitStack
+
+from kedro.framework.hooks import hook_impl
+from kedro.io import CatalogProtocol
+from kedro.pipeline import Node
+
+from stock_news.datasets.lock import claim_output
+from stock_news.parallel import workers
+
+logger = logging.getLogger(__name__)
+
+
+class RunHooks:
+    def __init__(self) -> None:
+        self._held = ExitStack()
+
+    @hook_impl
+    def before_pipeline_run(self, catalog: CatalogProtocol) -> None:
+        compute = catalog.load("params:compute")
+        folders = catalog.load("params:output_dir"), catalog.load("params:input_dir")
+        with ExitStack() as stack:
+            stack.enter_context(claim_output(*folders))
+            stack.enter_context(workers(compute.workers, compute.scheduler))
+            self._held = stack.pop_all()
+
+    @hook_impl
+    def before_node_run(self, node: Node) -> None:
+        logger.info("%s", node.name)
+
+    @hook_impl
+    def after_pipeline_run(self) -> None:
+        self._held.close()
+
+    @hook_impl
+    def on_pipeline_error(self) -> None:
+        self._held.close()

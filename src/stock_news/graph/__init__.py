@@ -1,0 +1,1 @@
+"""Which stocks move together."""

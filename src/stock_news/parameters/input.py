@@ -1,0 +1,7 @@
+"""Settings under `input`."""
+
+from stock_news.parameters.core import Section
+
+
+class InputParameters(Section):
+    pass

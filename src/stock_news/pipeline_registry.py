@@ -1,0 +1,49 @@
+"""The pipelines that can be run by name: disjoint stages, and jobs that run alone."""
+
+from kedro.pipeline import Pipeline
+
+from stock_news.pipelines.backtest import pipeline as backtest
+from stock_news.pipelines.correlation_graph import pipeline as correlation_graph
+from stock_news.pipelines.download import pipeline as download
+from stock_news.pipelines.ensemble import pipeline as ensemble
+from stock_news.pipelines.evaluation import pipeline as evaluation
+from stock_news.pipelines.ingestion import pipeline as ingestion
+from stock_news.pipelines.intraday import pipeline as intraday
+from stock_news.pipelines.linking import pipeline as linking
+from stock_news.pipelines.model_training import pipeline as model_training
+from stock_news.pipelines.news_nlp import pipeline as news_nlp
+from stock_news.pipelines.price_features import pipeline as price_features
+from stock_news.pipelines.reporting import pipeline as reporting
+from stock_news.pipelines.studies import pipeline as studies
+from stock_news.pipelines.wiring import QUICK
+
+
+def register_pipelines() -> dict[str, Pipeline]:
+    stages = {
+        "ingestion": ingestion.create_pipeline(),
+        "linking": linking.create_pipeline(),
+        "price_features": price_features.create_pipeline(),
+        "news_nlp": news_nlp.create_pipeline(),
+        "model_training": model_training.create_pipeline(),
+        "correlation_graph": correlation_graph.create_pipeline(),
+        "ensemble": ensemble.create_pipeline(),
+        "evaluation": evaluation.create_pipeline(),
+        "backtest": backtest.create_pipeline(),
+        "reporting": reporting.create_pipeline(),
+    }
+    every_stage = Pipeline(stages.values())
+
+    def with_all_it_needs(job: Pipeline) -> Pipeline:
+        needed = job.inputs() & every_stage.all_outputs()
+        return job + every_stage.to_outputs(*needed) if needed else job
+
+    quick = [stages[name] for name in ("ingestion", "linking", "ensemble")]
+    quick += [every_stage.only_nodes_with_tags(QUICK)]
+    quick += [stages[name] for name in ("evaluation", "backtest", "reporting")]
+    return stages | {
+        "__default__": every_stage,
+        "quick": Pipeline(quick),
+        "studies": with_all_it_needs(studies.create_pipeline()),
+        "intraday": with_all_it_needs(intraday.create_pipeline()),
+        "download": download.create_pipeline(),
+    }

@@ -1,0 +1,1 @@
+"""Kedro wiring. No pipeline imports another."""

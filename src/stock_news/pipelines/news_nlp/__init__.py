@@ -1,0 +1,1 @@
+"""The `news_nlp` pipeline."""

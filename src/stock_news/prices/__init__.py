@@ -1,0 +1,1 @@
+"""Prices as day-by-stock arrays, their outcomes and their features."""

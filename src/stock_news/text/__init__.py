@@ -1,0 +1,1 @@
+"""From stories to mentions, and from mentions to numbers."""
