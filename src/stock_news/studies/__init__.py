@@ -1,0 +1,1 @@
+"""The papers' experiments, each run as published and point in time."""
