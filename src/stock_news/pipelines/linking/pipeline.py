@@ -1,5 +1,16 @@
-from kedro.pipeline import Pipeline
+"""The `linking` stage: news to mentions."""
+
+from kedro.pipeline import Node, Pipeline
+
+from stock_news.pipelines.linking.nodes import link_news, require_links
 
 
 def create_pipeline() -> Pipeline:
-    return Pipeline([])
+    return Pipeline(
+        [
+            Node(
+                link_news, ["news", "companies", "panel", "text_cache"], "links", name="link_news"
+            ),
+            Node(require_links, ["links", "news", "companies"], "mentions", name="require_links"),
+        ]
+    )
