@@ -33,7 +33,7 @@ def toned_news(tables):
 
 
 def reactions(effect, hours):
-    """Each clearly good or bad story beside its reaction day's returns, found from the tables alone."""
+    """Each clearly good or bad story beside its reaction day, found from the tables alone."""
     tables = simulate_market(stocks=20, days=750, effect=effect, tagged=True, body_share=0, seed=1)
     prices = tables["prices"]
     stock = prices["ticker"]
@@ -45,7 +45,9 @@ def reactions(effect, hours):
     days["previous_day"] = total.groupby(stock).shift(1)
     news = toned_news(tables)
     day = hours["close"].searchsorted(news["published_at"])
-    news = news.assign(date=hours.index[day], overnight=news["published_at"] < hours["open"].array[day])
+    news = news.assign(
+        date=hours.index[day], overnight=news["published_at"] < hours["open"].array[day]
+    )
     return news.merge(days).dropna(subset=["gap", "next_day", "previous_day"]), days
 
 

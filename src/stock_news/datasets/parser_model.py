@@ -46,7 +46,7 @@ class ParserModelDataset(AbstractDataset[None, Callable[[], Path]]):
 
 
 def parser_model_folder() -> Path:
-    """Return the installed model, or else the user's cached copy, which is downloaded if missing."""
+    """Return the installed model, or else the user's cached copy, downloaded if missing."""
     spec = importlib.util.find_spec(PACKAGE)
     cached = user_cache_path("stock_news") / MODEL
     installed = [Path(spec.origin).parent / MODEL] if spec and spec.origin else []

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from stock_news.datasets.atomic import atomic_write
 from stock_news.errors import UserError
 from stock_news.simulation import simulate_market
 
@@ -32,9 +33,9 @@ def main(folder: Path, **options: Any) -> None:
         tables = simulate_market(**options)
     except (UserError, ValueError) as error:
         raise click.ClickException(str(error)) from error
-    folder.mkdir(parents=True, exist_ok=True)
     for name, table in tables.items():
-        table.to_parquet(folder / f"{name}.parquet", index=False, compression="zstd")
+        with atomic_write(folder / f"{name}.parquet") as draft:
+            table.to_parquet(draft, index=False, compression="zstd")
         click.echo(f"{name}: {len(table):,} rows")
 
 

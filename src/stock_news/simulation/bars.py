@@ -61,4 +61,7 @@ def simulate_bars(
         volume=(daily["volume"] * activity / np.bincount(row, activity)[row]).astype("int64"),
     )
     extremes = bars.groupby(row).agg(high=("high", "max"), low=("low", "min"))
-    return tables | {"prices": prices.assign(high=extremes["high"], low=extremes["low"]), "bars": bars}
+    return tables | {
+        "prices": prices.assign(high=extremes["high"], low=extremes["low"]),
+        "bars": bars,
+    }

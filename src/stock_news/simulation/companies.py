@@ -8,12 +8,12 @@ import pandas as pd
 
 from stock_news.errors import UserError
 
-_STARTS = (
+_SYLLABLES = (
     "Alv Brev Brin Calv Corv Cresk Delv Dorv Elth Fenv Galv Grev Halv Helv Ilv Jarv Kelv Korv Lorv "
-    "Lumb Marv Morv Nerv Norv Olv Orsk Pelv Quen Ralv Renv Selv Sorv Talv Thov Ulv Vesk Welv Zerv"
-).split()
-_MIDDLES = "ad al an ar ax ed el en er et id im in ir ol om on or ul ur".split()
-_ENDINGS = "ava ex ia ica ion is ix ona ora os ova ra tis um us yne yx eon ista axa".split()
+    "Lumb Marv Morv Nerv Norv Olv Orsk Pelv Quen Ralv Renv Selv Sorv Talv Thov Ulv Vesk Welv Zerv",
+    "ad al an ar ax ed el en er et id im in ir ol om on or ul ur",
+    "ava ex ia ica ion is ix ona ora os ova ra tis um us yne yx eon ista axa",
+)
 _ORDINARY_WORDS = ["Lantern", "Orchard", "Anvil", "Meadow", "Kettle"]
 _SUFFIXES = ["Inc", "Corp", "Co", "Inc.", "Corporation", "Holdings Inc"]
 _TRADES = {
@@ -32,7 +32,7 @@ def invent_companies(stocks: int, days: int, rng: np.random.Generator) -> pd.Dat
     Short names are all distinct. Every tenth company, up to five, is named by an ordinary word.
     Of every twenty stocks, from five stocks on, one lists late and one is delisted.
     """
-    words = ["".join(parts) for parts in product(_STARTS, _MIDDLES, _ENDINGS)]
+    words = ["".join(parts) for parts in product(*map(str.split, _SYLLABLES))]
     if not 1 <= stocks <= len(words):
         raise UserError(f"Cannot simulate {stocks} stocks. Ask for 1 to {len(words):,}.")
     short = [words[i] for i in rng.choice(len(words), stocks, replace=False)]
@@ -45,7 +45,9 @@ def invent_companies(stocks: int, days: int, rng: np.random.Generator) -> pd.Dat
         short[stock], names[stock] = word, f"{word} Corp"
 
     position = np.arange(stocks) % 20
-    listing, delisting = (rng.uniform([[0.15], [0.55]], [[0.35], [0.7]], (2, stocks)) * days).astype(int)
+    listing, delisting = (
+        rng.uniform([[0.15], [0.55]], [[0.35], [0.7]], (2, stocks)) * days
+    ).astype(int)
     return pd.DataFrame(
         {
             "ticker": _tickers(short),

@@ -10,7 +10,10 @@ _OVERNIGHT_SHARE = 0.7
 
 
 def draw_events(
-    companies: pd.DataFrame, hours: pd.DataFrame, stories_per_stock_day: float, rng: np.random.Generator
+    companies: pd.DataFrame,
+    hours: pd.DataFrame,
+    stories_per_stock_day: float,
+    rng: np.random.Generator,
 ) -> pd.DataFrame:
     """Return the events in order of publication, drawn with no knowledge of prices.
 
@@ -55,7 +58,9 @@ def draw_events(
     return events.sort_values("published_at", kind="stable", ignore_index=True)
 
 
-def _publication_times(events: pd.DataFrame, hours: pd.DataFrame, rng: np.random.Generator) -> pd.Series:
+def _publication_times(
+    events: pd.DataFrame, hours: pd.DataFrame, rng: np.random.Generator
+) -> pd.Series:
     """Spread stories over all hours, with peaks after the close and before the open."""
     times = hours.iloc[events["day"]].set_axis(events.index)
     overnight = events["overnight"]

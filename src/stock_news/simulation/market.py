@@ -1,9 +1,9 @@
 """The input tables of a simulated market."""
 
-import exchange_calendars
 import numpy as np
 import pandas as pd
 
+from stock_news.clock import Clock
 from stock_news.errors import UserError
 from stock_news.simulation.companies import invent_companies
 from stock_news.simulation.events import draw_events
@@ -87,17 +87,18 @@ def simulate(
 
 def _trading_hours(start: str, days: int) -> pd.DataFrame:
     first = pd.Timestamp(start)
-    calendar = exchange_calendars.get_calendar(
-        "XNYS", start=first - pd.Timedelta(days=14), end=first + pd.Timedelta(days=days * 3 // 2 + 14)
-    )
-    hours = calendar.schedule[["open", "close"]].astype("datetime64[us, UTC]")
-    hours["previous_close"] = hours["close"].shift()
-    hours.index = hours.index.as_unit("us")
+    margin = pd.Timedelta(days=14)
+    hours = Clock().sessions(first - margin, first + pd.Timedelta(days=days * 3 // 2) + margin)
+    hours = hours.assign(previous_close=hours["close"].shift())
     return hours.loc[first:].iloc[:days]
 
 
 def _publish(
-    events: pd.DataFrame, companies: pd.DataFrame, body_share: float, tagged: bool, rng: np.random.Generator
+    events: pd.DataFrame,
+    companies: pd.DataFrame,
+    body_share: float,
+    tagged: bool,
+    rng: np.random.Generator,
 ) -> pd.DataFrame:
     """Write the stories, repeat a few within two hours as feeds do, and tag them if asked."""
     news = write_stories(events, companies, body_share, rng)

@@ -37,7 +37,9 @@ def simulate_prices(
         return market, beta * market + sectors[:, sector] + volatility * own
 
     market_gap, gap = part(_GAP_VARIANCE, _GAP_SHARE_OF_REACTION * overnight)
-    market_session, session = part(1 - _GAP_VARIANCE, (1 - _GAP_SHARE_OF_REACTION) * overnight + daytime)
+    market_session, session = part(
+        1 - _GAP_VARIANCE, (1 - _GAP_SHARE_OF_REACTION) * overnight + daytime
+    )
 
     fields = _candles(gap, session, volatility, attention, rng)
     unadjust = _corporate_actions(days, stocks, rng)
@@ -91,7 +93,9 @@ def _candles(
     close = rng.uniform(30, 150, columns) * np.exp(np.cumsum(gap + session, axis=0))
     opening = close * np.exp(-session)
     activity = 0.15 * np.log1p(np.abs(gap + session) / volatility) + 0.5 * attention
-    typical = rng.lognormal(14, 0.8, columns) * _clustered(days, columns, rng) * np.sqrt(volatility * 100)
+    typical = (
+        rng.lognormal(14, 0.8, columns) * _clustered(days, columns, rng) * np.sqrt(volatility * 100)
+    )
     return {
         "open": opening,
         "high": np.maximum(opening, close) * np.exp(rng.exponential(0.4 * volatility)),

@@ -57,7 +57,7 @@ KINDS = (
         f"{{name}} shares {_FALL} after it cuts [full-year|annual] {_RESULT} forecast",
         f"{{name}} [warns on|lowers] outlook as orders {_FALL} {{percent}}",
         f"{{name}}'s sales {_FALL} {{percent}} on weak demand in {{region}}",
-    ), f"{{full}} cut its forecast and warned that sales will {_FALL} {{percent}} this fiscal year."),
+    ), f"{{full}} cut its forecast and warned that sales will {_FALL} {{percent}} this year."),
     Kind(6, 0.7, (
         "Analyst upgrades {name} to [buy|outperform], raises price target {percent}",
         f"{{name}} shares {_RISE} on [broker|analyst] upgrade",

@@ -12,7 +12,8 @@ from stock_news.simulation.templates import BACKGROUND, KINDS, MARKET_WIDE
 _PARTS = re.compile(r"(\[.*?\]|\{.*?\})")
 _FIGURES = {
     "percent": [f"{n}{unit}" for n in range(3, 40) for unit in (" percent", "%", " pct")],
-    "money": [f"${n} million" for n in range(20, 990, 5)] + [f"${n / 10} billion" for n in range(11, 99)],
+    "money": [f"${n} million" for n in range(20, 990, 5)]
+    + [f"${n / 10} billion" for n in range(11, 99)],
     "cents": [f"{n} cents" for n in range(12, 100)],
     "count": [f"{n:,}" for n in range(120, 5000, 20)],
     "staff": [f"{n:,}" for n in range(9000, 60100, 700)],
