@@ -1,0 +1,1 @@
+"""Data vendors, and the input folder that `download` fills from them."""
