@@ -19,13 +19,17 @@ def releases(tmp_path, monkeypatch):
     with zipfile.ZipFile(wheel, "w") as archive:
         archive.writestr(f"{PACKAGE}/{MODEL}/parser/model", "weights")
     (tmp_path / "model.whl").write_bytes(wheel.getvalue())
-    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
+    server = ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    )
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     url = f"http://127.0.0.1:{server.server_port}"
     conda, makers = parser_model._routes()
     routes = [
         conda._replace(url=f"{url}/missing.conda"),
-        makers._replace(url=f"{url}/model.whl", sha256=hashlib.sha256(wheel.getvalue()).hexdigest()),
+        makers._replace(
+            url=f"{url}/model.whl", sha256=hashlib.sha256(wheel.getvalue()).hexdigest()
+        ),
     ]
     monkeypatch.setattr(parser_model, "_routes", lambda: routes)
     monkeypatch.setattr(parser_model, "user_cache_path", lambda name: tmp_path / "cache")
