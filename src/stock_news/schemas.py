@@ -13,6 +13,78 @@ SIZE_TARGETS = ("move_size", "abnormal_volume")
 TARGETS = RETURN_TARGETS + SIZE_TARGETS
 
 Time = Annotated[pd.DatetimeTZDtype, "us", "UTC"]
+Day = pd.Timestamp
+"""A zone-free midnight."""
+
+
+def empty(model: type[pa.DataFrameModel]) -> pd.DataFrame:
+    """A table with the model's columns and no rows."""
+    kinds = {name: str(kind) for name, kind in model.to_schema().dtypes.items()}
+    ours = {"datetime64[ns]": "datetime64[us]", "string[pyarrow]": "str"}
+    return pd.DataFrame({name: pd.Series(dtype=ours.get(k, k)) for name, k in kinds.items()})
+
+
+class Prices(pa.DataFrameModel):
+    """`prices` and `market`. Open, high, low and close are as given, and NaN where absent."""
+
+    date: Day
+    ticker: str
+    open: float = pa.Field(nullable=True, gt=0)
+    high: float = pa.Field(nullable=True, gt=0)
+    low: float = pa.Field(nullable=True, gt=0)
+    close: float = pa.Field(gt=0)
+    adj_close: float = pa.Field(gt=0)
+    volume: float = pa.Field(nullable=True, ge=0)
+    suspect: bool
+
+
+class Bars(pa.DataFrameModel):
+    timestamp: Time
+    ticker: str
+    open: float = pa.Field(nullable=True, gt=0)
+    high: float = pa.Field(nullable=True, gt=0)
+    low: float = pa.Field(nullable=True, gt=0)
+    close: float = pa.Field(gt=0)
+    volume: float = pa.Field(nullable=True, ge=0)
+
+
+class News(pa.DataFrameModel):
+    """A row for each story and tag. `published_at` is the instant from which the story counts."""
+
+    published_at: Time
+    title: str
+    body: str = pa.Field(nullable=True)
+    ticker: str = pa.Field(nullable=True)
+    source: str = pa.Field(nullable=True)
+
+
+class Companies(pa.DataFrameModel):
+    """`aliases` are separated by "|"."""
+
+    ticker: str
+    name: str = pa.Field(nullable=True)
+    sector: str = pa.Field(nullable=True)
+    aliases: str = pa.Field(nullable=True)
+    valid_from: Day = pa.Field(nullable=True)
+    valid_to: Day = pa.Field(nullable=True)
+
+
+class Earnings(pa.DataFrameModel):
+    ticker: str
+    date: Day
+
+
+class Universe(pa.DataFrameModel):
+    ticker: str
+    start: Day = pa.Field(nullable=True)
+    end: Day = pa.Field(nullable=True)
+
+
+class Signals(pa.DataFrameModel):
+    """Any further columns are the user's factors, as floats."""
+
+    available_at: Time
+    ticker: str
 
 
 class Mentions(pa.DataFrameModel):

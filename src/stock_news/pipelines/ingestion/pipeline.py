@@ -1,5 +1,41 @@
-from kedro.pipeline import Pipeline
+"""`input_<table>` is parsed to `parsed_<table>` and then cleaned to `<table>`.
+
+Parsing settles formats, and may look at a whole file to do so. Cleaning is bound by the clock.
+The `audit` and `forecast` jobs cut in between the two, by the nodes' tags.
+"""
+
+from functools import partial, update_wrapper
+
+from kedro.pipeline import Node, Pipeline
+
+from stock_news.pipelines.ingestion import nodes
+from stock_news.pipelines.ingestion.timeline import timeline_nodes
+
+TABLES = ("prices", "market", "news", "companies", "earnings", "universe", "signals", "bars")
 
 
 def create_pipeline() -> Pipeline:
-    return Pipeline([])
+    steps = [step(table) for table in TABLES for step in (_parse_node, _clean_node)]
+    notes = [step.outputs[1] for step in steps]
+    quality = Node(nodes.gather_notes, notes, "data_quality", name="gather_notes", tags="clean")
+    return Pipeline([*steps, quality]) + timeline_nodes()
+
+
+def _parse_node(table: str) -> Node:
+    function, others = (
+        (nodes.parse_stories, ["parsed_prices"]) if table == "news" else (nodes.parse, [])
+    )
+    inputs = [f"input_{table}", *others, "params:input", "params:clock"]
+    outputs = [f"parsed_{table}", f"{table}_parse_notes"]
+    return Node(function, inputs, outputs, name=f"parse_{table}", tags="parse")
+
+
+def _clean_node(table: str) -> Node:
+    is_daily = table in ("prices", "market")
+    step, other = (
+        (nodes.clean_daily, "params:clock") if is_daily else (nodes.clean, "parsed_prices")
+    )
+    function = update_wrapper(partial(step, table), step, assigned=("__name__",))
+    del function.__wrapped__  # type: ignore[attr-defined]
+    outputs = [table, f"{table}_clean_notes"]
+    return Node(function, [f"parsed_{table}", other], outputs, name=f"clean_{table}", tags="clean")

@@ -1,0 +1,152 @@
+"""One file's bytes to columns under the file's own headers. The format is told from the content."""
+
+import csv
+import io
+import itertools
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import pyarrow as pa
+import pyarrow.csv as arrow_csv
+import pyarrow.parquet as pq
+
+from stock_news.errors import UserError
+from stock_news.ingest import records
+from stock_news.ingest.columns import NESTED, Vocabulary
+from stock_news.ingest.files import InputFile, check_expansion, open_zip
+from stock_news.ingest.headers import STACKED, find_header
+
+DELIMITERS = ",;\t|"
+HEADER_SEARCH = 50  # lines of titles and export details that may stand above the header
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One table of a file."""
+
+    name: str
+    cells: pa.Table
+    delimiter: str = ""
+
+
+def read_sheets(file: InputFile, vocabulary: Vocabulary, encoding: str) -> Iterator[Sheet]:
+    """The tables in a plain file: one, or for a workbook each sheet that has the right columns."""
+    if file.data.startswith(b"PAR1"):
+        yield Sheet(file.name, _read_parquet(file))
+        return
+    if file.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        yield from _read_workbook(file, vocabulary)
+        return
+    text = file.data.decode(encoding).removeprefix("\ufeff")
+    start = text[:1000].lstrip().lower()
+    if start.startswith(("<!doctype html", "<html")):
+        raise UserError(f"{file.name} is a web page, not a table. Download the data again.")
+    if start.startswith(("<?xml", "<rss", "<feed", "<rdf")):
+        yield Sheet(file.name, records.read_feed(file.name, text, vocabulary))
+    elif re.match(r'\{|\[\s*[\[\]{"]', start):
+        yield Sheet(file.name, records.read_json(file.name, text, vocabulary))
+    elif start:
+        yield _read_delimited(file.name, text, vocabulary)
+
+
+def _read_parquet(file: InputFile) -> pa.Table:
+    parquet = pq.ParquetFile(pa.BufferReader(file.data))
+    metadata = parquet.metadata
+    stated = sum(metadata.row_group(n).total_byte_size for n in range(metadata.num_row_groups))
+    check_expansion(file, max(stated, 8 * metadata.num_rows))
+    table = parquet.read()
+    while any(pa.types.is_struct(kind) for kind in table.schema.types):
+        table = table.flatten()
+        table = table.rename_columns([name.replace(".", NESTED) for name in table.column_names])
+    # pandas writes a two-level header as "('Close', 'AAPL')".
+    pair = re.compile(r"^\('(.*)', '(.*)'\)$")
+    names = [pair.sub(rf"\1{STACKED}\2", name).strip(STACKED) for name in table.column_names]
+    return table.rename_columns(names).replace_schema_metadata()
+
+
+def _read_workbook(file: InputFile, vocabulary: Vocabulary) -> Iterator[Sheet]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    if file.data.startswith(b"PK"):
+        open_zip(file)
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
+        sheets = {name: workbook.get_sheet_by_name(name) for name in workbook.sheet_names}
+    except CalamineError as error:
+        raise ValueError(error) from error
+    grids, headers = {}, {}
+    for title, sheet in sheets.items():
+        if rows := [[_cell_text(cell) for cell in row] for row in sheet.to_python()]:
+            grids[title], headers[title] = rows, find_header(rows[:HEADER_SEARCH], vocabulary)
+    titles = [title for title in grids if headers[title].is_complete]
+    for title in titles or sorted(grids, key=lambda title: headers[title].score)[-1:]:
+        name = f"{file.name}/{title}" if len(titles) > 1 else file.name
+        header = headers[title]
+        yield Sheet(name, _from_rows(name, header.names, grids[title][header.end :]))
+
+
+def _cell_text(cell: object) -> str:
+    return str(cell).upper() if isinstance(cell, bool) else records.as_text(cell) or ""
+
+
+def _read_delimited(name: str, text: str, vocabulary: Vocabulary) -> Sheet:
+    """The delimiter is the one that splits some line into the most known headers."""
+    csv.field_size_limit(2**31 - 1)
+    head = [line[0] for line in itertools.islice(_LINE.finditer(text), HEADER_SEARCH)]
+    trials = []
+    for delimiter in sorted(DELIMITERS, key=head[0].count, reverse=True):
+        rows = (next(_split([line], delimiter), []) for line in head)
+        trials.append((find_header(rows, vocabulary), delimiter))
+        if trials[-1][0].is_complete:
+            break
+    header, delimiter = max(trials, key=lambda trial: trial[0].score)
+    body = text[sum(map(len, head[: header.end])) :]
+    if f'{delimiter} "' not in "".join(head) and body.count('"') % 2 == 0:
+        with suppress(pa.ArrowInvalid):  # rows of unequal length, which need the slower way
+            return Sheet(name, _read_regular(body, header.names, delimiter), delimiter)
+    lines = list(_split(io.StringIO(body, newline=""), delimiter))
+    if (
+        lines
+        and text[-1] not in "\r\n"
+        and 1 < len(lines[-1]) < min(map(len, filter(None, lines[-20:-1])), default=0)
+    ):
+        raise UserError(f"{name} breaks off in its last row. Copy or download it again.")
+    return Sheet(name, _from_rows(name, header.names, lines), delimiter)
+
+
+def _split(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+
+
+def _read_regular(body: str, names: list[str], delimiter: str) -> pa.Table:
+    data, numbers = body.encode(), [str(number) for number in range(len(names))]
+    table = arrow_csv.read_csv(
+        pa.BufferReader(data),
+        arrow_csv.ReadOptions(
+            column_names=numbers, block_size=2**24, use_threads=len(data) > 2**24
+        ),
+        arrow_csv.ParseOptions(delimiter=delimiter, newlines_in_values=True),
+        arrow_csv.ConvertOptions(
+            column_types=dict.fromkeys(numbers, pa.large_string()), check_utf8=False
+        ),
+    )
+    return table.rename_columns(names)
+
+
+def _from_rows(name: str, names: list[str], rows: Iterable[Sequence[str]]) -> pa.Table:
+    """Short rows are filled with blanks. A long one has its values under the wrong headers."""
+    width, filled = len(names), []
+    for row in rows:
+        if row and row[0].startswith("# "):
+            continue
+        if any(cell.strip() for cell in row[width:]):
+            raise UserError(
+                f"{name} has a row with {len(row)} fields under {width} headers: "
+                f"{', '.join(row)[:80]!r}. Put quotes around values that hold the delimiter."
+            )
+        filled.append([*row[:width], *[""] * (width - len(row))])
+    columns = list(zip(*filled, strict=True)) or [()] * width
+    return pa.table([pa.array(column, pa.large_string()) for column in columns], names=names)
