@@ -44,6 +44,10 @@ def register_pipelines() -> dict[str, Pipeline]:
         "__default__": every_stage,
         "quick": Pipeline(quick),
         "studies": with_all_it_needs(studies.create_pipeline()),
+        **{
+            name: with_all_it_needs(studies.create_pipeline().only_nodes_with_tags(name))
+            for name in studies.STUDIES
+        },
         "intraday": with_all_it_needs(intraday.create_pipeline()),
         "download": download.create_pipeline(),
     }

@@ -27,6 +27,10 @@ class Fold(NamedTuple):
     train: np.ndarray
     test: np.ndarray
 
+    def within(self, train: np.ndarray, test: np.ndarray | None = None) -> "Fold":
+        """The fold less the rows outside these masks. One mask serves for both."""
+        return Fold(self.train & train, self.test & (train if test is None else test))
+
 
 def align(mentions: pd.DataFrame, panel: Panel, protocol: Protocol, lag: int = 0) -> pd.DataFrame:
     """`mentions` with the `date` that each serves and its row `day` in the panel.

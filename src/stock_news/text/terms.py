@@ -34,7 +34,7 @@ def words_with_placeholders(text: str) -> list[str]:
 def count_terms(documents: Iterable[Iterable[str]]) -> tuple[Any, np.ndarray]:
     """A sparse document-by-term matrix of counts, and its terms in alphabetical order.
 
-    Nothing is fitted here: a model takes its vocabulary from `frequent` on its training rows.
+    Nothing is fitted here: a model keeps only the columns that its training rows hold.
     """
     from scipy.sparse import csr_matrix
     from sklearn.feature_extraction.text import CountVectorizer
@@ -44,8 +44,3 @@ def count_terms(documents: Iterable[Iterable[str]]) -> tuple[Any, np.ndarray]:
         return csr_matrix((len(terms), 0)), np.array([], object)
     vectorizer = CountVectorizer(analyzer=list, dtype=np.float64)
     return vectorizer.fit_transform(terms).sorted_indices(), vectorizer.get_feature_names_out()
-
-
-def frequent(counts: Any, least: int) -> np.ndarray:
-    """The columns of the terms that occur at least `least` times."""
-    return np.flatnonzero(np.asarray(counts.sum(axis=0)) >= least)

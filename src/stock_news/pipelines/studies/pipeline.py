@@ -1,5 +1,19 @@
-from kedro.pipeline import Pipeline
+"""A node for each daily study, tagged with the name under which it runs alone."""
+
+from kedro.pipeline import Node, Pipeline
+
+from stock_news.studies.li import li_study
+from stock_news.studies.ma import ma_study
+
+_SHARED = ["panel", "split", "mentions"]
+STUDIES = {
+    "ma": (ma_study, [*_SHARED, "news", "params:studies"]),
+    "li": (li_study, [*_SHARED, "earnings", "params:studies", "params:seed"]),
+}
 
 
 def create_pipeline() -> Pipeline:
-    return Pipeline([])
+    return Pipeline(
+        Node(run, inputs, f"study_{name}", name=f"run_{name}", tags=name)
+        for name, (run, inputs) in STUDIES.items()
+    )
