@@ -6,10 +6,13 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+import yaml
+from kedro.io import DataCatalog
 
 from stock_news.datasets import parser_model
 from stock_news.datasets.parser_model import MODEL, PACKAGE, ParserModelDataset
 from stock_news.errors import UserError
+from tests.support import ROOT
 
 
 @pytest.fixture
@@ -40,7 +43,8 @@ def releases(tmp_path, monkeypatch):
 
 
 def test_the_model_is_fetched_on_first_call_and_then_cached(releases):
-    obtain = ParserModelDataset().load()
+    entries = yaml.safe_load((ROOT / "conf/base/catalog_parser.yml").read_text())
+    obtain = DataCatalog.from_config(entries).load("parser_model")
     assert not (releases / "cache").exists()
     assert (obtain() / "parser/model").read_text() == "weights"
     (releases / "model.whl").unlink()

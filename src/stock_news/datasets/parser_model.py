@@ -33,6 +33,9 @@ class Route(NamedTuple):
 class ParserModelDataset(AbstractDataset[None, Callable[[], Path]]):
     """Loads as a function, so that a run that parses nothing downloads nothing."""
 
+    def __init__(self, metadata: dict[str, Any] | None = None) -> None:
+        self.metadata = metadata
+
     def load(self) -> Callable[[], Path]:
         """Return a function that gives the folder to pass to ``spacy.load``."""
         return parser_model_folder
