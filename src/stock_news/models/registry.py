@@ -1,7 +1,17 @@
 """Every daily model. List one here, and it is trained, stored, scored, audited and reported."""
 
+from stock_news.graph.propagation import GRAPH
 from stock_news.models.baselines import BASELINES
+from stock_news.models.dnn import DNN
 from stock_news.models.interface import DailyModel
+from stock_news.models.lstm import LSTM
+from stock_news.models.svr import SVR
 
 # A model comes after any model that feeds it.
-MODELS: tuple[DailyModel, ...] = (*BASELINES,)
+MODELS: tuple[DailyModel, ...] = (
+    *BASELINES,
+    DNN,
+    LSTM,
+    SVR,
+    GRAPH,
+)
