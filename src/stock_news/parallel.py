@@ -23,7 +23,12 @@ class CachedMap(Protocol):
     """`parallel_map` that remembers each table that it computed: the catalog's `text_cache`."""
 
     def __call__(
-        self, function: Callable[..., pd.DataFrame], items: Sequence[Any], *shared: Any, label: str
+        self,
+        function: Callable[..., pd.DataFrame],
+        items: Sequence[Any],
+        *shared: Any,
+        label: str,
+        threads: bool = False,
     ) -> list[pd.DataFrame]: ...
 
 

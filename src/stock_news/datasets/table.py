@@ -13,6 +13,7 @@ from stock_news.datasets.atomic import atomic_write
 from stock_news.datasets.stored import StoredDataset
 
 _ATTRS = b"stock_news"
+_BYTES = {pa.binary(): pd.ArrowDtype(pa.binary())}  # rather than a Python object for each row
 
 
 class TableDataset(StoredDataset[pd.DataFrame]):
@@ -37,7 +38,7 @@ class TableDataset(StoredDataset[pd.DataFrame]):
     def read(self, path: Path) -> pd.DataFrame:
         with pq.ParquetFile(path, read_dictionary=self._categories) as file:
             attrs = json.loads((file.metadata.metadata or {}).get(_ATTRS, "{}"))
-            table = file.read().to_pandas(self_destruct=True, split_blocks=True)
+            table = file.read().to_pandas(self_destruct=True, split_blocks=True, types_mapper=_BYTES.get)
         table.attrs = attrs
         return table
 

@@ -13,7 +13,6 @@ from kedro.io import AbstractDataset, DatasetError
 import stock_news.text
 from stock_news.datasets.table import TableDataset
 from stock_news.digest import digest
-from stock_news.errors import UserError
 from stock_news.parallel import CachedMap, parallel_map
 
 _KEEP_SECONDS = 14 * 24 * 3600
@@ -41,18 +40,23 @@ class TextCacheDataset(AbstractDataset[None, CachedMap]):
         return {"path": str(self._path)}
 
     def _map(
-        self, function: Callable[..., pd.DataFrame], items: Sequence[Any], *shared: Any, label: str
+        self,
+        function: Callable[..., pd.DataFrame],
+        items: Sequence[Any],
+        *shared: Any,
+        label: str,
+        threads: bool = False,
     ) -> list[pd.DataFrame]:
         named = [part.__qualname__ if callable(part) else part for part in (function, *shared)]
         common = digest(_text_code(), named)
         paths = [self._path / f"{digest(common, item)}.parquet" for item in items]
         found: dict[Path, Any] = {}
         for path in paths:
-            with suppress(UserError):  # absent or damaged
+            with suppress(DatasetError):  # absent or damaged
                 found[path] = TableDataset(str(path)).load()
                 path.touch()
         missing = {path: item for path, item in zip(paths, items, strict=True) if path not in found}
-        computed = parallel_map(function, list(missing.values()), *shared, label=label)
+        computed = parallel_map(function, list(missing.values()), *shared, label=label, threads=threads)
         for path, table in zip(missing, computed, strict=True):
             TableDataset(str(path)).save(table)
             found[path] = table.reset_index(drop=True)
