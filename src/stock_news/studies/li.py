@@ -38,7 +38,6 @@ PAPER = {
     "naive_bayes": {"training_error": 0.0248, "error": 0.446},
     "network": {"training_error": 0.0084, "error": 0.41, "daily_gain": 0.000423},
 }
-NO_BLACKOUT = "No blackout was applied: the input has no earnings dates for these stocks."
 _LOOKS_AHEAD = "A day's headlines serve that same day."
 _NO_NEWS = 0.5
 
@@ -55,9 +54,8 @@ def li_study(
     """The error and the daily gain of Li's four models, pooled over the stocks."""
     tickers = choose_stocks(mentions, panel, split, settings.li.stocks, settings.tickers)
     calls = forecast(panel, split, mentions, earnings, tickers, settings.li, seed)
-    note = "" if earnings["ticker"].isin(tickers).any() else NO_BLACKOUT
-    if note:
-        logger.warning("li: %s", note)
+    note = _blackout_note(earnings, tickers)
+    logger.info("li: %s", note)
     outcomes = split.outcomes(panel)
     for protocol in PROTOCOLS:
         # News out after the previous close comes too late for a trade at that close.
@@ -69,7 +67,8 @@ def li_study(
         for experiment, models in EXPERIMENTS.items():
             cases = made.dropna(subset=[*models, "actual"])
             if not split.contains("test", cases["date"]).any():
-                yield skipped(experiment, "too few training or test days have the input", protocol)
+                needs = experiment.replace("_", " ")
+                yield skipped(experiment, f"too few training or test days have {needs}", protocol)
                 continue
             ahead = _LOOKS_AHEAD if protocol == AS_PUBLISHED and experiment != "prices" else ""
             for variant in (*models, ALWAYS_UP):
@@ -140,6 +139,16 @@ def blackout(panel: Panel, earnings: pd.DataFrame, days: int) -> np.ndarray:
         if column >= 0:
             dark[max(centre - days, 0) : max(centre + days + 1, 0), column] = True
     return dark
+
+
+def _blackout_note(earnings: pd.DataFrame, tickers: list[str]) -> str:
+    known = earnings[earnings["ticker"].isin(tickers)]
+    if known.empty:
+        return "No blackout was applied: the input has no earnings dates for these stocks."
+    return (
+        f"The blackout covers {known['ticker'].nunique()} of {len(tickers)} stocks, with earnings "
+        f"dates from {known['date'].min():%Y-%m-%d} to {known['date'].max():%Y-%m-%d}."
+    )
 
 
 def _forecast_stock(

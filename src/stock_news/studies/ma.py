@@ -118,7 +118,7 @@ def _classify_stock(
     from sklearn.naive_bayes import MultinomialNB
 
     # A Gaussian prior of width sigma on each weight is scikit-learn's C = sigma squared.
-    models = MultinomialNB(), LogisticRegression(C=settings.sigma**2, max_iter=300)
+    models = MultinomialNB(), LogisticRegression(C=settings.sigma**2, solver="newton-cg")
     text, distinct = pd.factorize(stock["text"])
     counts, terms = count_terms(words_without_numbers(one, settings.bigrams) for one in distinct)
     published, labels = (stock["protocol"] == AS_PUBLISHED).to_numpy(), stock["label"].to_numpy()

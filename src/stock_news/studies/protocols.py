@@ -4,7 +4,7 @@ Both protocols are scored on the test period, so that their results can be compa
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,7 @@ AS_PUBLISHED: Protocol = "as_published"
 POINT_IN_TIME: Protocol = "point_in_time"
 PROTOCOLS = (AS_PUBLISHED, POINT_IN_TIME)
 
-Dates = pd.Series | pd.DatetimeIndex
+Dates: TypeAlias = pd.Series | pd.DatetimeIndex
 
 
 class Fold(NamedTuple):

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from stock_news.errors import Skip
-from stock_news.scoring.statistics import Statistic, correlation, estimate, moments
+from stock_news.scoring.statistics import day_interval, mcc, ratio_interval
 from stock_news.studies.protocols import Protocol
 
 logger = logging.getLogger(__name__)
@@ -96,12 +96,12 @@ def skipped(experiment: str, reason: str, protocol: Protocol | None = None) -> R
 
 def ratio(dates: ArrayLike, numerator: ArrayLike, denominator: ArrayLike) -> Score:
     """The ratio of two sums over cases, with an interval that resamples their `dates`."""
-    return _of_sums(np.divide, dates, numerator, denominator)
+    return Score(*ratio_interval(dates, numerator, denominator), samples=np.size(dates))
 
 
 def mean(dates: ArrayLike, values: ArrayLike) -> Score:
     """The mean over cases, with an interval that resamples their `dates`."""
-    return ratio(dates, values, np.ones(np.shape(values)))
+    return ratio(dates, values, 1)
 
 
 def direction(dates: ArrayLike, called_up: ArrayLike, went_up: ArrayLike) -> dict[str, Score]:
@@ -109,13 +109,5 @@ def direction(dates: ArrayLike, called_up: ArrayLike, went_up: ArrayLike) -> dic
     called, went = np.broadcast_arrays(np.asarray(called_up, bool), np.asarray(went_up, bool))
     return {
         "accuracy": mean(dates, called == went),
-        "mcc": _of_sums(correlation, dates, *moments(called, went)),
+        "mcc": Score(*day_interval(mcc, dates, called, went), samples=len(went)),
     }
-
-
-def _of_sums(statistic: Statistic, dates: ArrayLike, *terms: ArrayLike) -> Score:
-    _, day = np.unique(np.asarray(dates), return_inverse=True)
-    if not len(day):
-        return Score(np.nan, samples=0)
-    daily = (np.bincount(day, np.asarray(term, float)) for term in terms)
-    return Score(*estimate(statistic, *daily), samples=len(day))

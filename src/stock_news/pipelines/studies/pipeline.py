@@ -1,12 +1,14 @@
 """A node for each daily study, tagged with the name under which it runs alone."""
 
+from collections.abc import Callable
+
 from kedro.pipeline import Node, Pipeline
 
 from stock_news.studies.li import li_study
 from stock_news.studies.ma import ma_study
 
 _SHARED = ["panel", "split", "mentions"]
-STUDIES = {
+STUDIES: dict[str, tuple[Callable[..., object], list[str]]] = {
     "ma": (ma_study, [*_SHARED, "news", "params:studies"]),
     "li": (li_study, [*_SHARED, "earnings", "params:studies", "params:seed"]),
 }
