@@ -1,5 +1,19 @@
-from kedro.pipeline import Pipeline
+"""Puts every result of the run on one page."""
+
+from dataclasses import fields
+
+from kedro.pipeline import Node, Pipeline
+
+from stock_news.pipelines.reporting.nodes import announce, write_report
+from stock_news.report.results import Results
 
 
 def create_pipeline() -> Pipeline:
-    return Pipeline([])
+    inputs = {field.name: field.name for field in fields(Results)}
+    figures = ["accuracy_figure", "calibration_figure", "rank_ic_figure"]
+    return Pipeline(
+        [
+            Node(write_report, inputs, ["report", "closing_lines", *figures], name="write_report"),
+            Node(announce, ["closing_lines", "report"], None, name="announce"),
+        ]
+    )
