@@ -50,15 +50,17 @@ class After(NamedTuple):
     joins: int
 
 
+_AFTER_PROPER_NOUNS = words.AUXILIARIES | words.BUSINESS_NOUNS | words.MONTHS
+_PARTS_OF_NAMES = words.DESCRIPTORS | words.INSTITUTIONS
 _LEGAL = "|".join(
     spelling
     for word in sorted(words.LEGAL, key=lambda word: (-len(word), word))
     for spelling in dict.fromkeys([word.title(), word.upper()])
 )
 _TAIL = (
-    r"(?:\.com\b)?"
-    rf"(?:,? (?:& |and (?=Co))?(?:{_LEGAL}|plc|KGaA|GmbH|SpA|L\.P|N\.V|S\.A|p\.l\.c)(?![\w-])\.?)"
-    r"{0,4}"
+    r"(?:\.com\b|!(?= Inc))?"
+    r"(?:,? (?:& |and (?=Co))?(?=[A-Zp])"
+    rf"(?:{_LEGAL}|plc|KGaA|GmbH|SpA|L\.P|N\.V|S\.A|p\.l\.c)(?![\w-])\.?){{0,4}}"
     r"(?:(?:'s)? ?[(<\[] ?(?:[A-Z][\w ]{1,14}: ?|\$)?[A-Z]{1,6}[a-z]?(?:[.-][A-Z]{1,2})? ?[)>\]]"
     r"| [A-Z]{1,5}[a-z]?\.(?:N|OQ?)\b)?"
 )
@@ -122,21 +124,19 @@ def _judge_next(word: str) -> tuple[Evidence, Joins]:
     if lower in words.FINANCE_NOUNS:
         return Evidence.FINANCE, Joins.NO
     capital = word[:1].isupper()
-    if word == "&" or (capital and _is_part_of_names(lower)):
+    if word == "&" or (capital and lower in _PARTS_OF_NAMES):
         return Evidence.ALONE, Joins.NAME
     stems = {lower.removesuffix(end) for end in ("s", "es", "d", "ed")} - {lower}
     if stems & words.BUSINESS_VERBS:
         return Evidence.BUSINESS, Joins.NO
-    if lower in words.AUXILIARIES or lower in words.BUSINESS_NOUNS or lexicon.is_verb(lower):
+    branded = re.match("[a-z][A-Z]", word)  # iPhone
+    if branded or lower in _AFTER_PROPER_NOUNS or lexicon.is_verb(lower):
         return Evidence.PROPER, Joins.NO
     if not capital or lower in words.FUNCTION_WORDS:
         return Evidence.ALONE, Joins.NO
-    person = not lexicon.is_ordinary(lower) and lexicon.surname_rank(lower) < lexicon.NO_RANK
+    proper = not lexicon.is_ordinary(lower) and lower not in words.PLACES
+    person = proper and lexicon.surname_rank(lower) < lexicon.NO_RANK
     return Evidence.ALONE, Joins.NAME if person else Joins.PRODUCT
-
-
-def _is_part_of_names(lower: str) -> bool:
-    return lower in words.DESCRIPTORS or lower in words.INSTITUTIONS or lower in words.PLACES
 
 
 @lru_cache(maxsize=2**17)

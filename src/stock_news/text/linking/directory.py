@@ -16,10 +16,10 @@ Entry = tuple[str, str, str]  # ticker, name, aliases
 _SYMBOL = rb"[A-Z]{1,6}(?:[.-][A-Z]{1,2})?(?![\w&])"
 # Each starts with a fixed character, which `re` finds many times faster than a class.
 _CASHTAG = re.compile(rb"\$(?<![\w$]\$)(?![a-z]\b)((?i:%s))" % _SYMBOL)
-_EXCHANGES = "NYSE NASDAQ Nasdaq NasdaqGS NasdaqGM NasdaqCM AMEX Amex MKT Arca".split()
+_EXCHANGES = ("NYSE", "NASDAQ", "NasdaqGS", "NasdaqGM", "NasdaqCM", "AMEX", "MKT", "Arca")
 _LISTING = re.compile(
     rb":(?:%s) ?(%s)(?= ?[),;\]]|\.? *\0| [a-z])"
-    % ("|".join(f"(?<={name}:)" for name in _EXCHANGES).encode(), _SYMBOL)
+    % ("|".join(f"(?<=(?i:{name}):)" for name in _EXCHANGES).encode(), _SYMBOL)
 )
 # Matched against the reversed text. A one-letter Reuters code needs a bracket: "U.N" is none.
 _REUTERS_CODE = re.compile(rb"\.(?:(?<=\W[NO]\.)|(?<=\WQO\.))([a-z]?[A-Z]{2,5}\b|[A-Z](?= ?[(<]))")
@@ -38,6 +38,7 @@ class Directory:
             columns=["row", *names.Form._fields],
         ).astype({"row": int, "needs": int, "short": bool, "capitals": bool})
         forms = forms.sort_values(["short", "needs"]).drop_duplicates(["pattern", "row"])
+        forms["one_word"] = np.array([form.count(b" ") == 1 for form in forms["pattern"]], bool)
         forms["pattern"], patterns = pd.factorize(forms["pattern"], sort=True)
         self.forms = forms.sort_values(["pattern", "row"], ignore_index=True)
         self._first_form = np.searchsorted(self.forms["pattern"], np.arange(len(patterns) + 1))
@@ -88,4 +89,5 @@ def expand(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
 
 def _forms(ticker: str, name: str, aliases: str) -> list[names.Form]:
     alias_forms = chain.from_iterable(map(names.alias_forms, aliases.split("|")))
-    return [*names.name_forms(ticker, name), *alias_forms]
+    forms = chain(names.name_forms(ticker, name), names.ticker_forms(ticker), alias_forms)
+    return [form for form in forms if form.pattern.strip()]

@@ -63,3 +63,9 @@ def given_name_rank(word: str) -> int:
     """As `surname_rank`, among men's or women's first names."""
     tables = ("dist.male.first", "dist.female.first")
     return min(_census(table).get(word.lower(), NO_RANK) for table in tables)
+
+
+@cache
+def nicknames() -> frozenset[str]:
+    """The first four letters of the commonest men's names: "walt", "greg"."""
+    return frozenset(name[:4] for name, rank in _census("dist.male.first").items() if rank <= 100)

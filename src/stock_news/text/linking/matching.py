@@ -4,16 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from stock_news.text.linking import context
 from stock_news.text.linking.context import Joins, Precedes
 from stock_news.text.linking.directory import Directory, find_symbols
-from stock_news.text.linking.names import Evidence
+from stock_news.text.linking.names import Evidence, legal_families
 from stock_news.text.linking.page import Bools, Ints, Page, is_among
+from stock_news.text.linking.wordlists import FUNCTION_WORDS
 
-# Title Case leaves only short function words in lower case.
-_SENTENCE_CASE = r"[ -](?:[a-z]{5}|[a-z]{2,3}s\b|said|[a-z]+ [a-z]+ [a-z]+ )"
+# Title Case leaves only function words in lower case, and few of those have five letters.
+_LONG_LOWER_CASE = r" [a-z]{5}"
+_LOWER_CASE = r" [a-z]{3}"
+_MINOR_WORD = rf" (?:{'|'.join(sorted(FUNCTION_WORDS))})\b"
+_INC = legal_families("Inc")
 _LIST_GAPS = (b", ", b" and ", b" And ", b" AND ", b" & ", b"/", b"-", b" or ", b" vs ", b" vs. ")
 
 
@@ -99,9 +104,10 @@ def _weigh(batch: Batch, names: pd.DataFrame, starts: Ints, ends: Ints) -> pd.Da
     precedes, reach = context.before(page, start).T
     sentence = np.searchsorted(starts, start, "right") - 1
     doubtful, inverse = np.unique(sentence[needs > 0], return_inverse=True)
-    cased = pc.match_substring_regex(page.cut(starts[doubtful], ends[doubtful]), _SENTENCE_CASE)
     sentence_case = np.zeros(len(names), bool)
-    sentence_case[needs > 0] = cased.to_numpy(zero_copy_only=False)[inverse]
+    sentence_case[needs > 0] = _is_sentence_case(page.cut(starts[doubtful], ends[doubtful]))[
+        inverse
+    ]
     precedes = np.where(start == starts[sentence], Precedes.NOTHING, precedes)
     second_word = ~is_among(page.codes[start - reach - 1], b" ") | (
         start - reach <= starts[sentence]
@@ -115,14 +121,15 @@ def _weigh(batch: Batch, names: pd.DataFrame, starts: Ints, ends: Ints) -> pd.Da
     proper = listed | (sentence_case & (precedes != Precedes.NOTHING))
     evidence = np.maximum(evidence, np.where(proper, Evidence.PROPER, Evidence.ALONE))
 
+    # Any name may take "Inc"; a whole name with no legal form in the table may take any.
     own = batch.directory.legal[names["row"].to_numpy()]
-    own = np.where(own == 0, np.where(short, 1, -1), own | (own >> 2 & 1))
+    own = np.where((own == 0) & ~short, -1, own | _INC)
     coded = _carries_own_symbol(batch, names)
-    evidence = np.where(legal & own != 0, Evidence.FINANCE, evidence)
+    evidence = np.where(legal & own != 0, Evidence.LEGAL_FORM, evidence)
     namesake = (legal != 0) & (legal & own == 0) & ~capitals & (needs > 0)
 
     continues = np.where(capitals, Joins.PLAIN, np.where(short, Joins.PRODUCT, Joins.NAME))
-    extended = (joins >= continues) & ~listed
+    extended = (joins >= continues) & ~listed & ((joins != Joins.PLAIN) | names["one_word"])
     prefixed = ~listed & np.select(
         [precedes == Precedes.WORD, precedes == Precedes.ARTICLE],
         [~(sentence_case & second_word), ~(sentence_case | opens | (legal != 0))],
@@ -132,10 +139,18 @@ def _weigh(batch: Batch, names: pd.DataFrame, starts: Ints, ends: Ints) -> pd.Da
     credit = (joins == Joins.COMMENTATOR) | (precedes == Precedes.COMMENTATOR)
     evidence = np.where(credit | namesake, -1, evidence)
     return names.assign(
-        evidence=np.where(coded, Evidence.FINANCE, evidence),
-        surname=prefixed & (precedes == Precedes.NAME) & ~capitals,
+        evidence=np.where(coded, Evidence.LEGAL_FORM, evidence),
+        surname=prefixed & (precedes != Precedes.ARTICLE) & ~capitals,
         prefixed=prefixed,
     )
+
+
+def _is_sentence_case(sentences: pa.Array) -> Bools:
+    """Whether a capital in the middle of each sentence marks a proper noun."""
+    cased: Bools = np.array(pc.match_substring_regex(sentences, _LONG_LOWER_CASE), bool)
+    major_words = pc.replace_substring_regex(sentences.filter(~cased), _MINOR_WORD, "")
+    cased[~cased] = np.array(pc.match_substring_regex(major_words, _LOWER_CASE), bool)
+    return cased
 
 
 def _listed(page: Page, start: Ints, end: Ints) -> Bools:
@@ -167,13 +182,13 @@ def _choose(batch: Batch, names: pd.DataFrame, symbols: pd.DataFrame) -> pd.Data
         names[column].to_numpy() for column in ("story", "ticker", "needs", "short", "evidence")
     )
     pair = story << 32 | ticker
-    certain = (evidence == Evidence.FINANCE) | ((evidence >= needs) & (needs <= Evidence.ALONE))
-    certain &= _wins(names, ~short) & ~(short & (needs > 0) & (evidence < Evidence.FINANCE))
+    plain = needs <= np.where(short, Evidence.NONE, Evidence.ALONE)
+    certain = (evidence >= needs) & (plain | (evidence >= Evidence.FINANCE)) & _wins(names, ~short)
     coded = symbols["story"].to_numpy() << 32 | symbols["ticker"].to_numpy()
     confirmed = _isin(pair, np.append(pair[certain], coded)) | (ticker == batch.tags[story])
     product = (evidence == Evidence.NONE) & (needs == Evidence.ALONE) & ~names["prefixed"]
     promoted = confirmed & ((evidence >= Evidence.ALONE) | product.to_numpy())
-    evidence = np.where(promoted, np.maximum(evidence, Evidence.BUSINESS), evidence)
+    evidence = np.where(promoted, np.maximum(evidence, Evidence.CONFIRMED), evidence)
 
     # After "Rob Ford", a bare "Ford" is the man.
     word = story << 32 | names["pattern"].to_numpy()

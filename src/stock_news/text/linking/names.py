@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import IntEnum
+from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -16,8 +17,10 @@ from stock_news.text.linking.wordlists import (
     LEGAL,
     LEGAL_FAMILIES,
     MARKET_VOICES,
+    NEWS_WORDS,
     PLACES,
     SPELLINGS,
+    STOPPED,
 )
 
 
@@ -27,8 +30,10 @@ class Evidence(IntEnum):
     NONE = 0  # "Harrison Ford"
     ALONE = 1  # not part of a longer name
     PROPER = 2  # used as a proper noun: "Apple faces", "sales at Target"
-    BUSINESS = 3  # "Harris acquires", or named in full elsewhere in the story
-    FINANCE = 4  # "Moody's profit", "News Corp"
+    BUSINESS = 3  # "Harris acquires"
+    CONFIRMED = 4  # the story is tagged with the company, or names it beyond doubt elsewhere
+    FINANCE = 5  # "Moody's profit"
+    LEGAL_FORM = 6  # "News Corp", "Target (TGT)"
 
 
 class Form(NamedTuple):
@@ -40,9 +45,12 @@ class Form(NamedTuple):
     capitals: bool  # counts only in capitals: UPS, not Ups
 
 
-RARE, UNCOMMON, EVERYDAY = 1.5, 3.0, 100.0  # uses per million words
+FAMILIAR, RARE, UNCOMMON, EVERYDAY = 0.08, 1.5, 3.0, 100.0  # uses per million words
 MOST_VARIANTS = 24
 
+_GENERIC = DESCRIPTORS | PLACES | LEGAL | NEWS_WORDS
+_NEVER_ALONE = PLACES | INSTITUTIONS | ABBREVIATIONS
+_NEVER_LAST = FUNCTION_WORDS | {"&", "de", "du", "la", "city"}
 _SPELLINGS = {word.lower(): group for group in SPELLINGS for word in group}
 _SHARE_CLASS = re.compile(
     r"[ ,-]+(?:(?:class|cl|series) [a-z]\b|common (?:stock|shares)|ordinary shares|(?:sponsored )?"
@@ -57,6 +65,7 @@ def legal_families(text: str) -> int:
     return sum(1 << bit for bit, family in enumerate(LEGAL_FAMILIES) if words & family)
 
 
+@lru_cache(maxsize=2**16)
 def ticker_key(ticker: str) -> str:
     """The same for BRK-B, BRK.B and BRKb."""
     return re.sub(r"[-./ ]", "", ticker).upper()
@@ -66,9 +75,8 @@ def core_words(name: str) -> list[str]:
     """The name in reading order, without legal form or share class: Eli, Lilly."""
     name = to_plain(decode_entities(name)).decode("latin-1")
     inverted = re.match(r"([^(]+?) ?\(([^)]+)\)(.*)", name)
-    if inverted and (_is_initials(inverted[2]) or lexicon.given_name_rank(inverted[2]) < 1000):
-        if not legal_families(inverted[1]):
-            name = f"{inverted[2]} {inverted[1]}{inverted[3]}"
+    if inverted and _is_forename(inverted[2]) and not legal_families(inverted[1]):
+        name = f"{inverted[2]} {inverted[1]}{inverted[3]}"
     name = _SHARE_CLASS.sub("", re.sub(r"\([^)]*\)", " ", name).strip())
     name = re.sub(r"\b(\w)\. ?(?=\w\b)", r"\1", name)  # J. C. Penney, p.l.c.
     name = re.sub(r"\.com\b", "", name, flags=re.IGNORECASE)
@@ -92,26 +100,39 @@ def name_forms(ticker: str, name: str) -> Iterator[Form]:
     yield from _spelled(words, short=False, shouted=shouted)
     if ".com" in name.lower():
         yield Form(_pattern(" ".join(words) + ".com"), Evidence.NONE, False, False)
+    if "!" in name and len(words) > 1:
+        yield Form(_pattern(f"{words[0]}! {' '.join(words[1:])}"), Evidence.NONE, False, False)
+    for part, short in _shortenings(words, hyphenated="-" in name):
+        yield from _spelled(part, short, shouted)
+    yield from _initials(ticker_key(ticker), words, name)
+
+
+def _shortenings(words: list[str], hyphenated: bool) -> Iterator[tuple[list[str], bool]]:
+    """Parts of a name that may stand for it, and whether each drops more than "International"."""
     lower = [word.lower() for word in words]
-    for length in range(1, min(len(words), 6)):
+    given, *family = (word for i, word in enumerate(words) if i == 0 or len(word) > 1)
+    personal = bool(family) and _is_forename(given) and _is_surname(family[0])  # Eli Lilly
+    for length in range(1 + (personal and not hyphenated), min(len(words), 6)):
         head, rest = words[:length], set(lower[length:])
         before_ampersand = length > 1 and lower[length] == "&"  # Air Products & Chemicals
         if before_ampersand or _can_stand_alone(head, rest <= DESCRIPTORS | LEGAL):
-            whole = rest <= {"international", "worldwide", "global"} | LEGAL
-            yield from _spelled(head, short=not whole, shouted=shouted)
-    if len(words) > 1 and (_is_initials(words[0]) or lexicon.given_name_rank(words[0]) < 1000):
-        rest_of_name = [word for word in words[1:] if len(word) > 1]
-        for length in range(1, len(rest_of_name) + 1):
-            head = rest_of_name[:length]
-            surname = lexicon.surname_rank(head[0]) < lexicon.NO_RANK
-            ends_name = set(map(str.lower, rest_of_name[length:])) <= DESCRIPTORS
-            if surname and ends_name and _can_stand_alone(head, _is_initials(words[0])):
-                yield from _spelled(head, short=True, shouted=shouted)
+            yield head, not rest <= {"international", "worldwide", "global"} | LEGAL
+    for length in range(1, len(family) + 1 if personal else 0):
+        ends_name = DESCRIPTORS.issuperset(map(str.lower, family[length:]))
+        if ends_name and _can_stand_alone(family[:length], _is_initials(given)):
+            yield family[:length], True
     fused = re.fullmatch(r"(.{4,}?)(?:group|corp|Co)|([A-Z][a-z]{4,})[A-Z][a-z]+", words[0])
     stem = fused and (fused[1] or fused[2])  # Citi, Conoco
     if stem and not lexicon.is_ordinary(stem) and _can_stand_alone([stem], False):
-        yield from _spelled([stem], short=True, shouted=shouted)
-    yield from _initials(ticker_key(ticker), words, name)
+        yield [stem], True
+
+
+def ticker_forms(ticker: str) -> Iterator[Form]:
+    """The bare ticker, as in "AAPL stock", unless it is very short or spells something else."""
+    if re.fullmatch("[A-Z]{3,5}", ticker) and ticker.lower() not in _NEVER_ALONE:
+        spells_word = lexicon.is_ordinary(ticker) or lexicon.is_listed(ticker)
+        if not spells_word:
+            yield Form(_pattern(ticker), Evidence.CONFIRMED, True, True)
 
 
 def alias_forms(alias: str) -> Iterator[Form]:
@@ -124,6 +145,16 @@ def _is_initials(word: str) -> bool:
     return bool(re.fullmatch(r"[A-Z]{1,2}|(?:[A-Z]\. ?)+", word))
 
 
+def _is_forename(word: str) -> bool:
+    if _is_initials(word) or lexicon.given_name_rank(word) < lexicon.NO_RANK:
+        return True
+    return word.lower() in lexicon.nicknames() and not lexicon.is_ordinary(word)
+
+
+def _is_surname(word: str) -> bool:
+    return lexicon.surname_rank(word) < lexicon.NO_RANK
+
+
 def _pattern(text: str) -> bytes:
     return fold(text.encode("latin-1")).strip() + b" "
 
@@ -131,44 +162,49 @@ def _pattern(text: str) -> bytes:
 def _can_stand_alone(head: list[str], only_descriptors_dropped: bool) -> bool:
     lower = [word.lower() for word in head]
     phrase = " ".join(lower)
-    if phrase in PLACES or lower[-1] in FUNCTION_WORDS | {"&", "de", "du", "la", "city"}:
+    if phrase in _NEVER_ALONE or lower[-1] in _NEVER_LAST:
         return False
-    if all(word in DESCRIPTORS | PLACES | LEGAL for word in lower) and lower[0] not in PLACES:
+    if _GENERIC.issuperset(lower) and lower[0] not in PLACES:
         return False
     if len(head) > 1:
         return len(head[-1]) > 1 or head[-1].isdigit()
-    if len(phrase) < 2 or phrase.isdigit() or phrase in INSTITUTIONS | ABBREVIATIONS:
+    if len(phrase) < 2 or phrase.isdigit():
         return False
     if len(phrase) == 2:
         return only_descriptors_dropped and head[0].isupper()
-    if lexicon.is_ordinary(phrase) and not _is_acronym(head[0]):
-        if len(phrase) < 4 or lexicon.per_million(phrase) >= UNCOMMON:
-            return False
+    ordinary = lexicon.is_ordinary(phrase) and not _is_acronym(head[0])
+    if ordinary and (len(phrase) < 4 or lexicon.per_million(phrase) >= UNCOMMON):
+        return False
+    if ordinary and not (only_descriptors_dropped or lexicon.is_listed(phrase.title())):
+        return False  # Plum Creek
     personal = lexicon.surname_rank(phrase) < 1000 or lexicon.given_name_rank(phrase) < 300
     return only_descriptors_dropped or not personal
 
 
 def _needs(words: list[str], short: bool) -> Evidence:
     lower = [word.lower() for word in words]
-    if " ".join(lower) in MARKET_VOICES | PLACES:
+    phrase = " ".join(lower)
+    if phrase in PLACES or phrase in NEWS_WORDS or phrase in FUNCTION_WORDS:
+        return Evidence.LEGAL_FORM
+    if phrase in MARKET_VOICES:
         return Evidence.FINANCE
     if len(words) == 1:
         return _word_needs(words[0], short)
-    proper = [w for w in lower if w not in PLACES | DESCRIPTORS and not lexicon.is_ordinary(w)]
-    if short and not any(lexicon.surname_rank(word) == lexicon.NO_RANK for word in proper):
+    proper = [w for w in lower if w not in _GENERIC and not lexicon.is_ordinary(w)]
+    if short and not any(lexicon.surname_rank(word) > 20_000 for word in proper):
         return Evidence.ALONE if proper else Evidence.PROPER
     return Evidence.NONE if proper else Evidence.ALONE
 
 
 def _word_needs(word: str, short: bool) -> Evidence:
     lower = word.lower()
-    if len(word) == 1 or word.isdigit() or lower in FUNCTION_WORDS:
-        return Evidence.FINANCE
+    if len(word) == 1 or word.isdigit():
+        return Evidence.LEGAL_FORM
     if lower in ABBREVIATIONS:
         return Evidence.BUSINESS
     if _is_acronym(word):
         if len(word) == 2 and short and word.isalpha():
-            return Evidence.BUSINESS
+            return Evidence.CONFIRMED
         doubtful = short or len(word) == 2 or lexicon.is_ordinary(word)
         return Evidence.ALONE if doubtful and "&" not in word else Evidence.NONE
     if lower.endswith("'s"):
@@ -177,14 +213,17 @@ def _word_needs(word: str, short: bool) -> Evidence:
     ordinary = lexicon.is_ordinary(word)
     usage = lexicon.per_million(word) if ordinary else 0
     if usage >= EVERYDAY:
-        return Evidence.FINANCE
-    adjective = ordinary and re.search(r"(ern|ive|al|ic|ble|ed)$", lower)
+        return Evidence.LEGAL_FORM
+    endings = ("ic", "ian", "ese", "ish") + ("ern", "ive", "al", "ble", "ed") * ordinary
+    in_dictionary = ordinary or (short and lexicon.is_listed(word.title()))
+    adjective = in_dictionary and lower.endswith(endings)
     given = lexicon.given_name_rank(word)
     if adjective or surname < 100 or given < 300 or max(surname, given) < 1000:
         return Evidence.BUSINESS
     if usage >= RARE or (ordinary and short and usage >= RARE / 2):
         return Evidence.PROPER
-    known = ordinary or surname < lexicon.NO_RANK or len(word) < 4
+    familiar = short and lexicon.per_million(word) >= FAMILIAR  # Vulcan, but not Verizon
+    known = ordinary or familiar or surname < lexicon.NO_RANK or len(word) < 4
     return Evidence.ALONE if known else Evidence.NONE
 
 
@@ -200,6 +239,8 @@ def _spelled(words: list[str], short: bool, shouted: bool) -> Iterator[Form]:
     capitals = len(words) == 1 and _is_acronym(words[0]) and words[0].isalpha()
     choices = islice(product(*map(_word_spellings, words)), MOST_VARIANTS)
     texts = {" ".join(choice): needs for choice in choices}
+    if len(words) == 1 and words[0].lower() in _SPELLINGS:
+        texts = {words[0]: needs}  # "Con Edison", but never "Con"
     for gap in range(1, len(words)):
         joined = words[gap - 1] + words[gap]
         if joined.isalpha() and (len(words) > 2 or not lexicon.is_ordinary(joined)):
@@ -222,6 +263,7 @@ def _word_spellings(word: str) -> list[str]:
         spellings += [".".join(word) + ".", ". ".join(word) + ".", ".".join(word)]
     if "'" in word and not lexicon.is_ordinary(bare := word.replace("'", "")):
         spellings.append(bare)
+    spellings += [f"{short}." for short in spellings if short in STOPPED]
     if word.lower() in FUNCTION_WORDS:
         spellings.append(word.lower())
     return list(dict.fromkeys(spellings))
@@ -238,14 +280,12 @@ def _initials(key: str, words: list[str], name: str) -> Iterator[Form]:
             yield Form(_pattern(text), Evidence.NONE, True, False)
         return
     with_legal_form = key[:-1] == letters and any(
-        word[0] == key[-1] and word.lower() in LEGAL | {"gp"}
-        for word in name.replace(".", " ").split()
+        word[0] == key[-1] and word.lower() in LEGAL for word in re.findall(r"\w+", name)
     )
     hyphenated = key[:-1] == letters and "-" in name  # Hewlett-Packard, HPQ
     text = key if with_legal_form else letters
     if (text == key or hyphenated) and text.lower() not in ABBREVIATIONS | FUNCTION_WORDS:
-        needs = Evidence.NONE
+        needs = Evidence.PROPER if with_legal_form else Evidence.NONE
         if len(text) == 2 or lexicon.is_ordinary(text):
-            familiar = lexicon.is_listed(text)
-            needs = Evidence.ALONE if familiar else Evidence.PROPER
+            needs = Evidence.ALONE if lexicon.is_listed(text) else Evidence.PROPER
         yield Form(_pattern(text), needs, True, True)

@@ -4,7 +4,9 @@ import codecs
 import html
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
+from string import ascii_letters
 
 import numpy as np
 import pyarrow as pa
@@ -23,6 +25,8 @@ SEPARATOR = "    \0    "
 LONGEST_SENTENCE = 1000
 
 _ENTITY = r"&(?:amp;)*#?\w+;"
+_SPACES = re.compile(rb"[\0- ]+")
+_WINDOW = np.arange(8)
 _PUNCTUATION = {"Pi": '"', "Pf": '"', "Pd": "-"}
 
 
@@ -128,7 +132,7 @@ class Page:
 
     def _breaks(self) -> Ints:
         codes = self.codes
-        marks = np.flatnonzero((codes == 46) | (codes == 33) | (codes == 63))
+        marks = np.flatnonzero((codes == ord(".")) | (codes == ord("!")) | (codes == ord("?")))
         gaps = marks + 1 + is_among(codes[marks + 1], b"\"')")
         spaced = is_among(codes[gaps], b" \n\r\t")
         marks, gaps = marks[spaced], gaps[spaced]
@@ -137,13 +141,13 @@ class Page:
         opens = is_among(codes[nexts], b"ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789$*-")
         marks, gaps, nexts = marks[opens], gaps[opens], nexts[opens]
 
-        windows = np.ndarray(len(codes) - 7, "S8", self.folded, strides=(1,))
-        before = np.strings.rpartition(windows[marks - 8], b" ")[2]
-        initial = (np.strings.str_len(before) == 1) & np.strings.isalpha(before)
-        initial &= codes[marks - 2] != ord("'")
-        doubtful = (codes[marks] == 46) & (initial | _is_one_of(before, STOPPED))
-        after = np.strings.partition(windows[nexts], b" ")[0]
-        opener = _is_one_of(after, OPENERS) & (codes[nexts + 1] != 46)
+        before = _first_words(self.letters[marks[:, None] - 1 - _WINDOW])  # read backwards
+        initial = _is_one_of(before, ascii_letters) & (codes[marks - 2] != ord("'"))
+        abbreviation = _is_one_of(before, [word[::-1] for word in STOPPED])
+        doubtful = (codes[marks] == ord(".")) & (initial | abbreviation)
+        opener = np.zeros(len(marks), bool)
+        after = _first_words(self.letters[nexts[doubtful, None] + _WINDOW])
+        opener[doubtful] = _is_one_of(after, OPENERS) & (codes[nexts[doubtful] + 1] != ord("."))
         paragraphs = [found.start() for found in re.finditer(rb"\n[ \r\t]*\n", self.plain)]
         return _merge(gaps[~doubtful | opener], np.array(paragraphs, np.int64))
 
@@ -158,12 +162,16 @@ class Page:
         return np.array([offset for offset in breaks if offset >= 0], np.int64)
 
     def _skip_spaces(self, offsets: Ints, limits: Ints, step: int) -> Ints:
-        offsets = offsets.copy()
-        moving = np.arange(len(offsets))
-        while len(moving):
-            at = offsets[moving]
-            moving = moving[(self.codes[at] <= 32) & ((limits[moving] - at) * step > 0)]
-            offsets[moving] += step
+        """Move each offset by `step` (1 or -1) until it leaves white space or meets its limit."""
+        for _ in range(3):
+            moving = (self.codes[offsets] <= 32) & ((limits - offsets) * step > 0)
+            offsets = offsets + step * moving
+        for i in np.flatnonzero(moving & (self.codes[offsets] <= 32)):  # the rare longer gaps
+            text, at = self.plain, offsets[i]
+            if step < 0:
+                text, at = self.backwards, len(text) - 1 - at
+            spaces = _SPACES.match(text, at, at + (limits[i] - offsets[i]) * step)
+            offsets[i] += step * len(spaces[0]) if spaces else 0
         return offsets
 
 
@@ -172,6 +180,10 @@ def _merge(first: Ints, second: Ints) -> Ints:
     return merged[np.diff(merged, prepend=-1) > 0]
 
 
-def _is_one_of(words: NDArray[np.bytes_], members: frozenset[str]) -> Bools:
-    known = np.array(sorted(members), "S8")
-    return np.isin(words.astype("S8").view(np.uint64), known.view(np.uint64))
+def _first_words(windows: NDArray[np.uint8]) -> NDArray[np.uint64]:
+    """The letters before the first space in each row of eight, packed into one number."""
+    return (windows * np.logical_and.accumulate(windows > 32, axis=1)).view(np.uint64).ravel()
+
+
+def _is_one_of(words: NDArray[np.uint64], members: Iterable[str]) -> Bools:
+    return np.isin(words, np.array(list(members), "S8").view(np.uint64))

@@ -17,15 +17,17 @@ LEGAL = frozenset[str]().union(*LEGAL_FAMILIES)
 
 # The first spelling is the full one. Tables and headlines both use the others.
 SPELLINGS = tuple(
-    tuple(word.replace("_", " ") for word in group.split("/"))
-    for group in """
+    tuple(group.split("/"))
+    for group in sorted(
+        _words("""
     International/Intl/Int'l National/Natl/Nat'l Financial/Finl/Fin Services/Svcs/Svc/Serv/Service
     Business/Bus Management/Mgmt Manufacturing/Mfg Laboratories/Labs Technologies/Tech/Technology
     Pharmaceuticals/Pharma/Pharmaceutical Communications/Comm Universal/Univl Group/Gp/Grp
     Systems/Sys/System Industries/Inds Brothers/Bros Saint/St Consolidated/Con American/Amer
     Properties/Pptys Products/Prods Resources/Res Electric/Elec General/Gen Motors/Motor &/and
     Bancorp/Bancorporation Corporation/Corp Scientific/Sci United_States/US/U.S.
-    """.split()
+    """)
+    )
 )
 
 # Say what a company does, not which one it is.
@@ -55,6 +57,7 @@ ABBREVIATIONS = _words("""
     adr ads ai am api ar atm ca cd cdo cds ceo cfo cms coo cpi dc dna doj ecb eps er erp esg etf eu
     ev faa fbi fcc fda fl ftc fx gdp gps hd hr id imf ip ipo ir irs it la lng m&a md mp mri ms nfl
     ny pc pg pm pmi pr r&d rf rv se sec suv tv uk un us usa usb vc vp vr
+    jan feb mar apr jun jul aug sep oct nov dec
 """)
 PLACES = _words("""
     alabama alaska arizona arkansas california carolina colorado connecticut dakota delaware florida
@@ -70,7 +73,8 @@ PLACES = _words("""
     france germany greece india indonesia ireland israel italy japan korea mexico norway peru qatar
     russia saudi singapore spain sweden switzerland taiwan turkey vietnam african american asian
     australian british canadian chinese deutsche dutch european french german hawaiian indian
-    japanese korean mexican nordic swiss north south east west latin
+    japanese korean mexican nordic swiss north south east west latin northeast northwest southeast
+    latam zealand
 """)
 
 ARTICLES = _words("a an the")
@@ -81,8 +85,10 @@ FUNCTION_WORDS = ARTICLES | _words("""
     only onto or out over set she should since so still than that their then there these they this
     those though through to too toward under unlike until up v versus via vs was we were what when
     where whether which while who why will with within without won't would yet
-    monday tuesday wednesday thursday friday saturday sunday former rival ex january february march
-    april june july august september october november december
+    monday tuesday wednesday thursday friday saturday sunday former rival ex
+""")
+MONTHS = _words("""
+    january february march april june july august september october november december
 """)
 HONORIFICS = _words("dr gov judge lord mayor mr mrs ms president prof rep sen senator sir st")
 
@@ -90,6 +96,7 @@ HONORIFICS = _words("dr gov judge lord mayor mr mrs ms president prof rep sen se
 AUXILIARIES = _words("""
     can could did does had has is may might must said says sees set should to was will won won't
     would beat bought cut fell hit lost made paid rose saw sold told took
+    bullish cautious confident optimistic poised ready unlikely upbeat
 """)
 BUSINESS_VERBS = _words("""
     acquire affirm announce appoint beat boost buy close complete cut declare downgrade expand file
@@ -107,6 +114,15 @@ FINANCE_NOUNS = _words("""
     fourth-quarter ipo profit profits q1 q2 q3 q4 qtr quarterly revenue same-store second-quarter
     shareholder shareholders shares stock third-quarter
 """)
+# Rare in everyday English, but all over financial news with no company meant.
+NEWS_WORDS = (
+    BUSINESS_NOUNS
+    | FINANCE_NOUNS
+    | _words("""
+    consumer consumers credit crypto cyber employers eur euro hedge income macro micro mlp multi
+    nano premier retail treasury usd
+""")
+)
 # After an ordinary word, these show that it is meant as one: "Visa rules", "Target price".
 PLAIN_SEQUELS = _words("""
     applications between corn crop crops curbs date dates fees holders jungle levels narrows
