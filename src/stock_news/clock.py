@@ -72,9 +72,9 @@ class Clock:
         That is the last instant of the date, in `zone` or at the exchange, whichever is later.
         """
         following = pd.DatetimeIndex(dates).normalize() + pd.Timedelta(days=1)
-        ends = _local_to_utc(following, self.zone, late=True)
+        ends = local_to_utc(following, self.zone, late=True)
         if zone is not None:
-            there = _local_to_utc(following, zone, late=True)
+            there = local_to_utc(following, zone, late=True)
             ends = ends.where(ends >= there, there)
         return pd.Series(ends - pd.Timedelta(microseconds=1), index=dates.index)
 
@@ -130,7 +130,7 @@ def _sessions(clock: Clock, first_year: int, last_year: int) -> pd.DataFrame:
     else:
         time = dt.time() if clock.cutoff == "midnight" else dt.time.fromisoformat(clock.cutoff)
         local = table.index + pd.Timedelta(time.isoformat())
-        cutoff = pd.Series(_local_to_utc(local, clock.zone, late=False), index=table.index)
+        cutoff = pd.Series(local_to_utc(local, clock.zone, late=False), index=table.index)
         if clock.cutoff != "midnight" and (cutoff > table["open"]).tail(250).mean() > 0.5:
             usual = table["open"].iloc[-1].tz_convert(clock.zone)
             raise UserError(
@@ -141,7 +141,7 @@ def _sessions(clock: Clock, first_year: int, last_year: int) -> pd.DataFrame:
     return table.assign(cutoff=cutoff.clip(upper=table["open"]).clip(lower=previous_close))
 
 
-def _local_to_utc(local: pd.DatetimeIndex, zone: str, *, late: bool) -> pd.DatetimeIndex:
+def local_to_utc(local: pd.DatetimeIndex, zone: str, *, late: bool) -> pd.DatetimeIndex:
     """Wall-clock times as UTC; `late` picks the second pass of an hour that occurs twice."""
     summer_time = np.full(len(local), not late)
     placed = local.tz_localize(zone, ambiguous=summer_time, nonexistent="shift_forward")

@@ -2,6 +2,7 @@
 
 import logging
 import time
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
@@ -62,13 +63,15 @@ def _results(
     backend, _ = joblib.parallel.get_active_backend()
     if not threads and isinstance(backend, joblib.parallel.LokyBackend):
         # Starting processes costs more than a small job, so work here until it proves large.
-        started = time.monotonic()
-        while done < len(items):
-            spent, left = time.monotonic() - started, len(items) - done
-            if done and left > 1 and spent > 0.5 and spent / done * left > 2 * _POOL_START_SECONDS:
+        spent = 0.0
+        for done, item in enumerate(items, start=1):
+            started = time.monotonic()
+            yield function(item, *shared)
+            # The first item also pays for imports, so it says little about the rest.
+            spent += (time.monotonic() - started) * (done > 1)
+            left = len(items) - done
+            if left > 1 and spent > 0.5 and spent / (done - 1) * left > 2 * _POOL_START_SECONDS:
                 break
-            yield function(items[done], *shared)
-            done += 1
     if done < len(items):
         run = joblib.Parallel(return_as="generator", prefer="threads" if threads else None)
         yield from run(joblib.delayed(function)(item, *shared) for item in items[done:])
@@ -78,6 +81,8 @@ def _results(
 def workers(count: int | None = None, scheduler: str | None = None) -> Iterator[None]:
     """Run every `parallel_map` inside on `count` local cores (default: all), or on a cluster."""
     if scheduler is None:
+        # joblib replaces a worker whose memory grew, as on loading the parser. Nothing is lost.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
         with joblib.parallel_config(n_jobs=count or -1):
             yield
         return
