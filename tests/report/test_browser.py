@@ -46,7 +46,7 @@ def test_every_chart_in_view_is_drawn(page):
         ".chart:visible, #stock-chart",
         "charts => charts.map(c => c.querySelectorAll('.trace').length)",
     )
-    assert len(drawn) == 13
+    assert len(drawn) == 14
     assert all(drawn)
 
 

@@ -117,8 +117,8 @@ def test_models_are_compared_on_the_rows_they_share(run):
     right = rows.assign(right=(rows.forecast > 0) == (rows.actual > 0))
     right = right.pivot(index=["date", "ticker"], columns="model", values="right").dropna()
     pairs = compare_models(predictions, news, None)
-    (pair,) = pairs.query("model == 'dnn' and other == 'ensemble' and rows == 'all'").itertuples()
-    assert (pair.n, pair.accuracy) == (len(right), pytest.approx(right.dnn.mean()))
+    (pair,) = pairs.query("model == 'ensemble' and other == 'dnn' and rows == 'all'").itertuples()
+    assert (pair.n, pair.accuracy) == (len(right), pytest.approx(right.ensemble.mean()))
     assert pair.mcnemar_p == pytest.approx(mcnemar(pd.crosstab(right.dnn, right.ensemble)).pvalue)
 
 

@@ -6,9 +6,21 @@ from stock_news.report import plotting as plot
 from stock_news.report.plotting import Figure, axis, figure, line, rule, values
 from stock_news.report.results import select
 from stock_news.report.wording import label
+from stock_news.scoring.verdict import YES
 
 _BASIS_POINTS = 1e4
 _IC_WINDOW = 63
+
+
+def gains(verdict: pd.DataFrame) -> Figure:
+    """What the news adds to each target's score, with its interval."""
+    rows = verdict.dropna(subset="gain").rename(columns={"gain": "value"})
+    colours = [plot.GREEN if answer == YES else plot.GREY for answer in rows["answer"]]
+    trace = {"type": "bar", "orientation": "h", "name": "", "marker": {"color": colours}}
+    trace |= {"x": values(rows["value"]), "y": list(map(label, rows["target"]))}
+    trace |= {"error_x": plot.whiskers(rows) | {"color": plot.INK}}
+    x, y = axis("Gain in score over prices only"), axis(autorange="reversed")
+    return figure([trace] if len(rows) else [], x, y, showlegend=False, bargap=0.45, height=330)
 
 
 def scores(rows: pd.DataFrame) -> Figure:
@@ -49,7 +61,11 @@ def ic_through_time(rows: pd.DataFrame) -> Figure:
         line(model, own["date"], own["rank_ic"].rolling(window).mean())
         for model, own in rows.groupby("model", sort=False)
     ]
-    return figure(traces, axis(), axis(f"Rank IC, mean of {window} days", hoverformat=".3f"))
+    return figure(
+        traces,
+        axis(),
+        axis(f"Rank IC, mean of {window} days", hoverformat=".3f", rangemode="tozero"),
+    )
 
 
 def equity(daily: pd.DataFrame) -> Figure:
@@ -81,7 +97,7 @@ def cost_sweep(sweep: pd.DataFrame, cost_bp: float) -> Figure:
 def quantiles(table: pd.DataFrame) -> Figure:
     groups = _in_basis_points(table).groupby("model", sort=False)
     traces = [plot.bars(model, own, "quantile") for model, own in groups]
-    y = axis("Return over the mean, bp a day", hoverformat=".1f")
+    y = axis("Over the mean, bp a day", hoverformat=".1f")
     return figure(traces, axis("Forecast quantile, lowest first", dtick=1), y)
 
 

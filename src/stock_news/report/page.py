@@ -8,7 +8,7 @@ from stock_news.report.network import network
 from stock_news.report.results import Results, select
 from stock_news.report.stocks import shown_stocks, stock_view
 from stock_news.report.summary import SIMULATED, Summary
-from stock_news.scoring.verdict import FALSE_YES_RATE
+from stock_news.scoring.verdict import FALSE_YES_RATE, STOCKS_TO_RANK
 
 
 def render(results: Results, summary: Summary) -> str:
@@ -36,5 +36,6 @@ def render(results: Results, summary: Summary) -> str:
         plotly=get_plotlyjs(),
         SCORES=wording.SCORES,
         SIMULATED=SIMULATED,
+        STOCKS_TO_RANK=STOCKS_TO_RANK,
         FALSE_YES_RATE=FALSE_YES_RATE,
     )

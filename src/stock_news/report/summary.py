@@ -98,7 +98,7 @@ def _costs(results: Results) -> str:
         return "Nothing was traded, as the forecasts never told one stock from another."
     net, even = found["annual_return"], found["break_even_bp"].value
     text = "A profit survives." if net.low > 0 else "No clear profit."
-    text = "It loses money." if net.high < 0 else text
+    text = "Trading on it lost money." if net.high < 0 else text
     text += (
         f" At {settings['cost_bp']:g} bp a trade, the long-short portfolio returned "
         f"{number(net.value, '+.1%')} a year{_within(net, '+.1%')}"
@@ -109,6 +109,8 @@ def _costs(results: Results) -> str:
         clear = "" if lead.low > 0 or lead.high < 0 else ", which could be luck"
         text += f" The news changed that by {number(lead.value, '+.1%')}{_within(lead, '+.1%')}"
         text += f"{clear}."
+    if net.low > 0 and settings["survivors_only"]:
+        text += " The stocks look like survivors only, which can flatter this."
     return text
 
 

@@ -1,5 +1,6 @@
 """How the report names things and writes numbers."""
 
+import re
 from typing import Any
 
 import pandas as pd
@@ -45,6 +46,7 @@ SCORES = {
     "accuracy": (".1%", 1),
     "accuracy_top_tenth": (".1%", 1),
     "rank_ic": (".3f", 1),
+    "rank_corr": (".3f", 1),
     "mcc": (".3f", 1),
     "auc": (".3f", 1),
     "brier": (".4f", -1),
@@ -61,7 +63,9 @@ def label(name: str) -> str:
 
 def number(value: Any, spec: str = ",.0f") -> str:
     """`value` in the format `spec`, with a true minus sign; a dash where it is unknown."""
-    return "–" if pd.isna(value) else format(float(value), spec).replace("-", "−")
+    if pd.isna(value):
+        return "–"
+    return format(float(value), re.sub(r"^\+?", r"\g<0>z", spec)).replace("-", "−")
 
 
 def interval(row: Any, spec: str) -> str:

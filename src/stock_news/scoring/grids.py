@@ -1,6 +1,6 @@
 """The predictions table as day-by-stock arrays, one model, target and period at a time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 import pandas as pd
@@ -35,7 +35,9 @@ class Predictions:
     """The table that `collect` makes, which has one sorted block for each model and target."""
 
     def __init__(self, table: pd.DataFrame, panel: Panel, split: Split) -> None:
-        self._table, self._panel, self._split = table, panel, split
+        self._panel, self._split = panel, split
+        self._dates, self._tickers = table["date"].to_numpy(), table["ticker"].array
+        self._numbers = [table[field.name].to_numpy() for field in fields(Grid)]
         model, target = (table[name].array for name in ("model", "target"))
         changes = np.diff(model.codes, prepend=np.int8(-1)) | np.diff(
             target.codes, prepend=np.int8(-1)
@@ -47,8 +49,9 @@ class Predictions:
         }
 
     def models(self, target: str) -> list[str]:
-        """The models that forecast `target`."""
-        return [model for model, forecasts in self._blocks if forecasts == target]
+        """The models that forecast `target`, the ensemble and its twin first."""
+        models = [model for model, forecasts in self._blocks if forecasts == target]
+        return sorted(models, key=lambda model: (model != ENSEMBLE, model != TWIN))
 
     def span(self, period: Period) -> slice:
         """The rows of the panel that the grids of `period` cover."""
@@ -59,19 +62,19 @@ class Predictions:
         span = self.span(period)
         start, stop = self._blocks[model, target]
         days = self._panel.days.to_numpy()[span.start : span.stop + 1]
-        edges = start + self._table["date"].to_numpy()[start:stop].searchsorted(days)
-        rows = self._table.iloc[edges[0] : edges[-1]]
-        tickers = rows["ticker"].array
+        edges = start + self._dates[start:stop].searchsorted(days)
+        rows = slice(edges[0], edges[-1])
+        tickers = self._tickers[rows]
         shape = len(days) - 1, len(self._panel.tickers)
         cells = np.arange(shape[0]).repeat(np.diff(edges)) * shape[1]
         cells += self._panel.tickers.get_indexer(tickers.categories)[tickers.codes]
 
-        def spread(name: str) -> np.ndarray:
-            values = np.full(shape[0] * shape[1], np.nan, rows[name].dtype)
-            values[cells] = rows[name].to_numpy()
+        def spread(column: np.ndarray) -> np.ndarray:
+            values = np.full(shape[0] * shape[1], np.nan, column.dtype)
+            values[cells] = column[rows]
             return values.reshape(shape)
 
-        return Grid(*map(spread, Grid.__dataclass_fields__))
+        return Grid(*map(spread, self._numbers))
 
 
 def count_mentions(mentions: pd.DataFrame, panel: Panel) -> pd.DataFrame:

@@ -49,11 +49,10 @@ class Rows:
     def __init__(self, grid: Grid, mask: np.ndarray) -> None:
         self.grid, self.mask = grid, mask
         self.count = mask.sum(axis=1)
-        self.day = np.arange(len(mask)).repeat(self.count)
         self.forecast, self.actual = grid.forecast[mask].astype(float), grid.actual[mask]
 
     def __len__(self) -> int:
-        return len(self.day)
+        return len(self.actual)
 
     @cached_property
     def prob_up(self) -> np.ndarray:
@@ -81,7 +80,11 @@ class Rows:
         return _place(self.prob_up if self.has_probability else self.forecast)
 
     def sum(self, values: np.ndarray) -> np.ndarray:
-        return np.bincount(self.day, values, minlength=len(self.count))
+        """The total of `values` on each day."""
+        sums, has_rows = np.zeros(len(self.count)), self.count > 0
+        starts = self.count.cumsum() - self.count
+        sums[has_rows] = np.add.reduceat(values, starts[has_rows], dtype=float)
+        return sums
 
     def mean(self, values: np.ndarray, baseline: float) -> Measure:
         return Measure(np.divide, [self.sum(values), self.count], baseline, len(self))
@@ -98,9 +101,8 @@ def direction_measures(rows: Rows) -> Iterator[tuple[str, Measure]]:
         yield "accuracy_top_tenth", accuracy_of_surest(rows, 0.1)
     if rows.has_probability:
         yield "brier", rows.mean((rows.prob_up - rows.up) ** 2, share * (1 - share))
-        bins = calibration_bins(rows) * len(rows.count) + rows.day
-        misses = np.bincount(bins, rows.prob_up - rows.up, CALIBRATION_BINS * len(rows.count))
-        daily = [rows.count, *misses.reshape(CALIBRATION_BINS, -1)]
+        bins, misses = calibration_bins(rows), rows.prob_up - rows.up
+        daily = [rows.count, *(rows.sum(misses * (bins == n)) for n in range(CALIBRATION_BINS))]
         yield "calibration_error", Measure(_calibration_error, daily, 0, len(rows))
 
 
@@ -134,7 +136,7 @@ def accuracy_of_surest(rows: Rows, share: float) -> Measure:
 
 def calibration_bins(rows: Rows) -> np.ndarray:
     """Bins of equal count. Nearly all probabilities would share two bins of equal width."""
-    return (rows.score_rank * CALIBRATION_BINS).astype(int)
+    return (rows.score_rank * CALIBRATION_BINS).astype("int8")
 
 
 def rank_ic(rows: Rows) -> Measure:

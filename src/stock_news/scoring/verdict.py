@@ -1,5 +1,6 @@
 """Does the news add anything? The ensemble against its price-only twin, on the test period."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,22 +16,23 @@ FALSE_YES_RATE = 0.05
 YES, NO, NO_NEWS, TOO_FEW, NOT_FORECAST = "yes", "no", "no news given", "too few days", "not run"
 
 FEWEST_DAYS = 20
-_STOCKS_TO_RANK = 20
+STOCKS_TO_RANK = 20
+_MEASURES: dict[str, Callable[[measures.Rows], measures.Measure]] = {
+    "rank_ic": measures.rank_ic,
+    "rank_corr": measures.rank_corr,
+    "r2": measures.r_squared,
+}
 _NUMBERS = ["with_news", "prices_only", "gain", "low", "high", "p_value", "days"]
 
 
 def judge_news(predictions: Predictions, has_news: bool) -> pd.DataFrame:
     """For each target: the `answer`, and the `gain` in `metric` that it rests on."""
-    table = pd.DataFrame(
-        [
-            {"target": target}
-            | compare_twins(*(predictions.grid(name, target) for name in (ENSEMBLE, TWIN)), target)
-            if {ENSEMBLE, TWIN} <= set(predictions.models(target))
-            else {"target": target}
-            for target in TARGETS
-        ],
-        columns=["target", "metric", *_NUMBERS],
-    )
+    records: list[dict[str, Any]] = [{"target": target} for target in TARGETS]
+    for record, target in zip(records, TARGETS, strict=True):
+        if {ENSEMBLE, TWIN} <= set(predictions.models(target)):
+            ours, twins = (predictions.grid(model, target) for model in (ENSEMBLE, TWIN))
+            record |= compare_twins(ours, twins, target)
+    table = pd.DataFrame(records, columns=["target", "metric", *_NUMBERS])
     return answer(table.astype({"metric": "str"} | dict.fromkeys(_NUMBERS, float)), has_news)
 
 
@@ -45,9 +47,9 @@ def compare_twins(with_news: Grid, prices_only: Grid, target: str) -> dict[str, 
     days = np.count_nonzero(stocks)
     if days < FEWEST_DAYS:
         return {"days": days}
-    metric = "rank_ic" if np.median(stocks[stocks > 0]) >= _STOCKS_TO_RANK else "rank_corr"
+    metric = "rank_ic" if np.median(stocks[stocks > 0]) >= STOCKS_TO_RANK else "rank_corr"
     metric = "r2" if target in SIZE_TARGETS else metric
-    measure = getattr(measures, "r_squared" if metric == "r2" else metric)
+    measure = _MEASURES[metric]
     ours, twins = (measure(measures.Rows(grid, mask)).by_day() for grid in (with_news, prices_only))
     gain, p_value = mean_test(ours - twins)
     numbers = ours.mean(), twins.mean(), *gain, p_value, days

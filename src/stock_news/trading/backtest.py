@@ -24,7 +24,7 @@ _FEWEST_LEAVERS_A_YEAR = 0.01
 
 
 class Backtest(NamedTuple):
-    """`summary.attrs` has the `model`, `target`, `entry`, `cost_bp` and a list of `warnings`."""
+    """`summary.attrs` has the settings, the `target` and `entry` traded, and `warnings`."""
 
     summary: pd.DataFrame
     daily: pd.DataFrame
@@ -75,10 +75,12 @@ def backtest(
     years = (panel.days[-1] - panel.days[0]).days / 365.25
     year = (len(panel.days) - 1) / years
     summary = _summary(accounts, settings.cost_bp, year)
+    survivors = _survivors_only(panel, years)
     summary.attrs = settings.model_dump() | {
         "target": target,
+        "survivors_only": bool(survivors),
         "entry": "open" if venue.entry == OPEN else "close",
-        "warnings": list(_warnings(panel, span, venue, years, settings.delisting_return)),
+        "warnings": [*survivors, *_warnings(panel, span, venue, settings.delisting_return)],
     }
     excess = split.headline_target == "excess_return"
     returns = outcomes[split.headline_target]
@@ -151,17 +153,20 @@ def _events(
     return events
 
 
-def _warnings(
-    panel: Panel, span: slice, venue: Venue, years: float, delisting_return: float
-) -> Iterator[str]:
+def _survivors_only(panel: Panel, years: float) -> list[str]:
+    """A warning, if far fewer stocks leave than the several in a hundred that do each year."""
     listed = panel.rows.any(axis=0)
     leavers = (listed & ~panel.rows[-5:].any(axis=0)).sum()
-    if leavers < _FEWEST_LEAVERS_A_YEAR * listed.sum() * years:
-        yield (
-            f"The input looks like survivors only: {leavers} of {listed.sum()} stocks stop trading "
-            f"or leave the universe in {years:.1f} years. Leaving out the failures flatters "
-            "buy-and-hold, and any rule that buys losers."
-        )
+    if leavers >= _FEWEST_LEAVERS_A_YEAR * listed.sum() * years:
+        return []
+    return [
+        f"The input looks like survivors only: {leavers} of {listed.sum()} stocks stop trading "
+        f"or leave the universe in {years:.1f} years. Leaving out the failures flatters "
+        "buy-and-hold, and any rule that buys losers."
+    ]
+
+
+def _warnings(panel: Panel, span: slice, venue: Venue, delisting_return: float) -> Iterator[str]:
     if venue.entry == CLOSE:
         yield (
             "Opening prices are missing, copied from closes, or not after the cutoff. Orders "

@@ -42,7 +42,7 @@ def target_weights(signal: np.ndarray, quantiles: int) -> dict[str, np.ndarray]:
         return {LONG_SHORT: side, LONG_ONLY: np.maximum(side, 0)}
     quantile = quantile_of(signal, quantiles)
     long, short = _equally(quantile == quantiles), _equally(quantile == 1)
-    both_sides = (long.any(axis=1) & short.any(axis=1))[:, None]
+    both_sides = long.any(axis=1, keepdims=True) & short.any(axis=1, keepdims=True)
     return {LONG_SHORT: (long - short) / 2 * both_sides, LONG_ONLY: long}
 
 

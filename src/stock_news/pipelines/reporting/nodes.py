@@ -26,9 +26,9 @@ def write_report(**datasets: Any) -> tuple[str, list[str], Figure, Figure, Figur
     return (
         render(results, summary),
         lines,
+        charts.gains(results.news_verdict),
         charts.scores(select(results.metrics, split="test", metric="accuracy", **headline)),
         charts.calibration(select(results.confidence_curves, curve="calibration", **headline)),
-        charts.ic_through_time(select(results.daily_ic, target=headline["target"])),
     )
 
 

@@ -10,7 +10,7 @@ from stock_news.report.results import Results
 
 def create_pipeline() -> Pipeline:
     inputs = {field.name: field.name for field in fields(Results)}
-    figures = ["accuracy_figure", "calibration_figure", "rank_ic_figure"]
+    figures = ["verdict_figure", "accuracy_figure", "calibration_figure"]
     return Pipeline(
         [
             Node(write_report, inputs, ["report", "closing_lines", *figures], name="write_report"),
