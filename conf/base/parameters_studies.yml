@@ -22,3 +22,17 @@ studies:
     epochs: 50
     learning_rate: 0.1
     l2: 0.0001
+
+  peng:  # the network is that of `dnn`, and the text settings those of `news_nlp`
+    # Stock-days with news, drawn at random from each period where it has more.
+    train_rows: 40000
+    validation_rows: 5000
+    test_rows: 20000
+    sweeps: false  # also vary the window, the depth, the learning rate and the batch size
+
+  tipirisetty:  # the price models are those of `svr` and `lstm`
+    stocks: 3
+    # Drawn at random from each day that has more.
+    market_headlines: 25
+    stock_headlines: 10
+    cnn_lstm: {epochs: 8, patience: 2, batch_size: 128, learning_rate: 0.003, max_rows: 10000}

@@ -53,14 +53,10 @@ def market(effect, stocks=8, seed=0):
     )
     verbs = {1: ["rise", "win", "recover"], -1: ["fall", "lose", "stall"]}
     nouns, places = ["Orders", "Sales", "Exports", "Bookings"], ["Peru", "Japan", "Spain", "Kenya"]
-    stories = [
-        (
-            DAYS[day],
-            f"S{stock}",
-            f"{random.choice(nouns)} {random.choice(verbs[news[day, stock]])} in {random.choice(places)}",
-        )
-        for day, stock in zip(*np.nonzero(news), strict=True)
-    ]
+    stories = []
+    for day, stock in zip(*np.nonzero(news), strict=True):
+        noun, verb, place = map(random.choice, (nouns, verbs[news[day, stock]], places))
+        stories.append((DAYS[day], f"S{stock}", f"{noun} {verb} in {place}"))
     return prices_from(returns), mentions_from(stories)
 
 

@@ -69,7 +69,7 @@ def test_idf_and_polarity_come_from_training_rows():
 
 
 def test_keywords_grow_from_the_words_already_chosen():
-    angles = np.radians([0, 20, 40, -30, 180])
+    angles = np.radians([0, 20, 35, -30, 180])
     vectors = np.c_[np.cos(angles), np.sin(angles)]
     assert grow(vectors, [0], size=3, step=1) == [0, 1, 2]
     assert grow(vectors, [0], size=3, step=3) == [0, 1, 3]

@@ -85,8 +85,13 @@ def list_edges(state: State) -> pd.DataFrame:
     )
 
 
+def strength(predictions: pd.DataFrame) -> np.ndarray:
+    """How sure each prediction is, from 0 to 1."""
+    return np.abs(2 * predictions["prob_up"].to_numpy() - 1)
+
+
 def accuracy_by_coverage(panel: Panel, split: Split, graph: pd.DataFrame) -> pd.DataFrame:
-    """The graph's accuracy on the rows whose signal, `abs(2 * prob_up - 1)`, reaches a threshold.
+    """The graph's accuracy on the rows whose `strength` reaches a threshold.
 
     `coverage` is their share of all the period's stock-days. Thresholds are quantiles of the
     validation period's signals.
@@ -95,16 +100,16 @@ def accuracy_by_coverage(panel: Panel, split: Split, graph: pd.DataFrame) -> pd.
     if graph.empty:
         return pd.DataFrame(columns=columns, dtype=float).astype({"split": "str", "rows": int})
     outcomes = split.outcomes(panel)[TARGET]
-    actual, strength = outcomes[panel.locate(graph)], np.abs(2 * graph["prob_up"].to_numpy() - 1)
+    actual, signal = outcomes[panel.locate(graph)], strength(graph)
     up, right = actual > 0, (actual > 0) == (graph["forecast"].to_numpy() > 0)
-    early = strength[split.contains("validation", graph["date"])]
+    early = signal[split.contains("validation", graph["date"])]
     thresholds = [0, *(np.quantile(early, _QUANTILES) if len(early) else [])]
     lines = []
     for period in ("validation", "test"):
         possible = (np.isfinite(outcomes) & panel.rows)[split.contains(period, panel.days)].sum()
         inside = split.contains(period, graph["date"]) & np.isfinite(actual)
         for threshold in np.unique(thresholds):
-            if count := (kept := inside & (strength >= threshold)).sum():
+            if count := (kept := inside & (signal >= threshold)).sum():
                 scores = count / possible, right[kept].mean(), up[kept].mean()
                 lines.append((period, threshold, *scores, count))
     return pd.DataFrame(lines, columns=columns)

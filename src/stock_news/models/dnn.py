@@ -20,6 +20,9 @@ from stock_news.text.news_features import terms
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+_PRICE_WEIGHT = 0.3
+"""Prices identify the day, so at full weight the network memorises the market's past moves."""
+
 
 def fit(
     panel: Panel,
@@ -91,6 +94,7 @@ def _features(
     state: State, series: State, counts: State, rows: np.ndarray
 ) -> tuple[dict[str, np.ndarray], dict[str, "csr_array"]]:
     """The dense and the sparse blocks of the chosen feature groups, not yet standardised."""
+    from scipy.sparse import csr_array
 
     def tf_idf(kind: str) -> "csr_array":
         counted = terms(counts, kind)[rows]
@@ -98,7 +102,6 @@ def _features(
         return counted.sign().multiply(abs(counted).log1p()).multiply(state["text"]["idf"]).tocsr()
 
     groups, dense, sparse = state["features"], {}, {}
-    dense["sentences"] = np.log(terms(counts, "sentences")[rows].toarray()) * ("tone" in groups)
     if "price" in groups:
         day, stock = counts["day"][rows], counts["stock"][rows]
         dense["price"] = peng_features(series, day, stock, state["window"])
@@ -106,17 +109,19 @@ def _features(
         dense["categories"] = terms(counts, "categories")[rows].log1p().toarray()
     if "tone" in groups:
         dense["tone"] = terms(counts, "tone")[rows].toarray()
+        dense["sentences"] = np.log(terms(counts, "sentences")[rows].toarray())
     if "keywords" in groups:
         sparse["keywords"] = tf_idf("keywords")
     if "polarity" in groups:
         sparse["polarity"] = tf_idf("signed").multiply(state["text"]["polarity"]).tocsr()
-    return dense, sparse
+    nothing = csr_array((len(rows), 1))
+    return dense or {"nothing": nothing.toarray()}, sparse or {"nothing": nothing}
 
 
 def _scalers(
     dense: dict[str, np.ndarray], sparse: dict[str, "csr_array"], training: int
 ) -> dict[str, Any]:
-    """From the first `training` rows, scales that give every block the same total variance.
+    """Scales, from the first `training` rows, that give a wide block no more say than a narrow one.
 
     Otherwise a hundred noisy price columns would drown the few words of a headline. Keywords share
     one scale, since a scale for each would undo their IDF and polarity.
@@ -128,6 +133,7 @@ def _scalers(
         scalers[name] = {
             "mean": bn.nanmean(known, axis=0),
             "std": np.where(spread > 0, spread, np.inf),
+            "weight": (_PRICE_WEIGHT if name == "price" else 1) / block.shape[1] ** 0.5,
         }
     for name, words in sparse.items():
         scalers[name] = float(np.sqrt(np.square(words[:training].data).sum() / training)) or 1.0
@@ -137,16 +143,16 @@ def _scalers(
 def _scaled(
     dense: dict[str, np.ndarray], sparse: dict[str, "csr_array"], scalers: dict[str, Any]
 ) -> tuple[np.ndarray, "csr_array"]:
-    from scipy.sparse import csr_array, hstack
+    from scipy.sparse import hstack
 
     columns = np.hstack(
         [
-            clip((block - scalers[name]["mean"]) / scalers[name]["std"]) / block.shape[1] ** 0.5
+            clip((block - scalers[name]["mean"]) / scalers[name]["std"]) * scalers[name]["weight"]
             for name, block in dense.items()
         ]
     )
     words = [block / scalers[name] for name, block in sparse.items()]
-    return columns, hstack(words or [csr_array((len(columns), 1))], "csr", "float32")
+    return columns, hstack(words, "csr", "float32")
 
 
 DNN = DailyModel(

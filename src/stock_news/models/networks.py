@@ -39,3 +39,20 @@ class Lstm(nn.Module):
 
     def forward(self, windows: Tensor) -> Tensor:
         return self.output(self.lstm(windows)[0][:, -1])
+
+
+class CnnLstm(nn.Module):
+    """Word numbers to the logit of a rise: embedding, convolution over 3, pooling by 2, LSTM."""
+
+    def __init__(self, words: int, size: int = 32) -> None:
+        super().__init__()
+        self.embedding = nn.Embedding(words, size, padding_idx=0)
+        self.filters = nn.Sequential(
+            nn.Conv1d(size, size, kernel_size=3, padding=1), nn.ReLU(), nn.MaxPool1d(2)
+        )
+        self.lstm = nn.LSTM(size, size, batch_first=True)
+        self.output = nn.Linear(size, 1)
+
+    def forward(self, words: Tensor) -> Tensor:
+        phrases = self.filters(self.embedding(words).mT).mT
+        return self.output(self.lstm(phrases)[0][:, -1])

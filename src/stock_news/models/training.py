@@ -2,6 +2,7 @@
 
 import logging
 import math
+import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -21,6 +22,7 @@ Inputs = Callable[[np.ndarray], tuple[np.ndarray, ...]]
 Weights = dict[str, np.ndarray]
 
 _INFERENCE_BATCH = 512
+_PROGRESS_SECONDS = 10
 _LEAST_STEPS, _MOST_STEPS = 16, 100
 """Between two checks on the validation rows: small inputs get smaller batches."""
 
@@ -111,6 +113,7 @@ class _Learner(lightning.LightningModule):
         self.network, self.loss, self.settings = network, loss, settings
         self.best_weights: Weights = {}
         self._best, self._total, self._since_best = math.inf, 0.0, 0
+        self._reported = time.monotonic()
 
     def configure_optimizers(self) -> Any:
         return torch.optim.Adam(self.parameters(), self.settings.learning_rate, fused=True)
@@ -123,8 +126,10 @@ class _Learner(lightning.LightningModule):
 
     def on_validation_epoch_end(self) -> None:
         loss, self._total = self._total / self.trainer.num_val_batches[0], 0.0
-        name = type(self.network).__name__
-        logger.info("%s, step %d: validation loss %.4f", name, self.global_step, loss)
+        due = time.monotonic() - self._reported > _PROGRESS_SECONDS
+        self._reported = time.monotonic() if due else self._reported
+        report = logger.info if due else logger.debug
+        report("Training, step %d: validation loss %.4f", self.global_step, loss)
         self._since_best += 1
         if loss < self._best:
             self._best, self._since_best = loss, 0

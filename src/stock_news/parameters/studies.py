@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from stock_news.parameters.core import Section, Spaced
+from stock_news.parameters.paper_studies import PengParameters, TipirisettyParameters
 
 Ticker = Annotated[str, Field(coerce_numbers_to_str=True)]
 
@@ -34,3 +35,5 @@ class StudiesParameters(Section):
     tickers: Annotated[list[Ticker], Spaced]
     ma: MaParameters
     li: LiParameters
+    peng: PengParameters
+    tipirisetty: TipirisettyParameters

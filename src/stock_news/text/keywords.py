@@ -85,13 +85,16 @@ def embed(sentences: pd.Series, epochs: int, seed: int) -> pd.DataFrame:
 
 
 def grow(vectors: np.ndarray, seeds: list[int], size: int, step: int) -> list[int]:
-    """Rows of unit `vectors`: the seeds, then `step` at a time the nearest to any chosen so far."""
+    """Rows of unit `vectors`: the seeds, then `step` at a time the nearest to any chosen so far.
+
+    Nearness to the seeds counts as much, or the chain wanders off into surnames and diseases.
+    """
     size = min(size, len(vectors))
     chosen, newest = list(seeds), seeds
-    closeness = np.full(len(vectors), -np.inf)
+    to_seeds = closeness = (vectors @ vectors[seeds].T).max(axis=1)
     while len(chosen) < size:
         closeness = np.maximum(closeness, (vectors @ vectors[newest].T).max(axis=1))
         closeness[chosen] = -np.inf
-        newest = np.argsort(-closeness, kind="stable")[:step].tolist()
+        newest = np.argsort(-closeness - to_seeds, kind="stable")[:step].tolist()
         chosen += newest
     return chosen[:size]

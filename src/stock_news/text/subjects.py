@@ -11,6 +11,7 @@ Span = tuple[int, int]
 _SUBJECTS = {"nsubj", "nsubjpass", "csubj", "csubjpass"}
 _PRONOUNS = {"it", "its", "they", "their", "which", "that", "who", "whose"}
 _LONG_WORD = re.compile(r"\b[A-Za-z]{4,}")
+_NOT_NEEDED = ("tagger", "senter", "attribute_ruler", "lemmatizer", "ner")
 _BATCH, _LONGEST = 64, 1000
 
 
@@ -21,7 +22,7 @@ def parse(sentences: Sequence[str], parser_model: Callable[[], Path]) -> Iterato
     """
     if sentences:
         texts = (_sentence_case(text[:_LONGEST]) for text in sentences)
-        yield from _parser(parser_model()).pipe(texts, batch_size=_BATCH)
+        yield from load_parser(parser_model(), _NOT_NEEDED).pipe(texts, batch_size=_BATCH)
 
 
 def subject_of(document: Any, offset: int) -> Span | None:
@@ -52,9 +53,10 @@ def _sentence_case(text: str) -> str:
 
 
 @cache
-def _parser(folder: Path) -> Any:
+def load_parser(folder: Path, exclude: tuple[str, ...]) -> Any:
+    """The spaCy pipeline in `folder` without the components in `exclude`, loaded once."""
     import spacy
     from thinc.api import NumpyOps, set_current_ops
 
     set_current_ops(NumpyOps(use_blis=False))  # NumPy's own BLAS parses 1.7 times as fast.
-    return spacy.load(folder, exclude=["tagger", "senter", "attribute_ruler", "lemmatizer", "ner"])
+    return spacy.load(folder, exclude=exclude)
