@@ -19,3 +19,8 @@ audit_findings:
     filepath: ${parameter:output_dir}/08_reporting/audit.csv
   optional: true
   metadata: {kedro-viz: {layer: reporting}}
+
+forecast_history:
+  type: stock_news.datasets.history.ForecastHistoryDataset
+  path: ${parameter:output_dir}/07_model_output/forecast_history
+  metadata: {kedro-viz: {layer: model_output}}

@@ -3,6 +3,7 @@
 from stock_news.graph.propagation import GRAPH
 from stock_news.models.baselines import BASELINES
 from stock_news.models.dnn import DNN
+from stock_news.models.ensemble.forecaster import ENSEMBLE, PRICE_ONLY
 from stock_news.models.interface import DailyModel
 from stock_news.models.lstm import LSTM
 from stock_news.models.svr import SVR
@@ -14,4 +15,6 @@ MODELS: tuple[DailyModel, ...] = (
     LSTM,
     SVR,
     GRAPH,
+    PRICE_ONLY,
+    ENSEMBLE,
 )

@@ -1,7 +1,13 @@
 """Settings under `audit`."""
 
-from stock_news.parameters.core import Section
+from typing import Annotated
+
+from pydantic import PositiveInt
+
+from stock_news.parameters.core import Section, Spaced
 
 
 class AuditParameters(Section):
-    pass
+    cutoffs: PositiveInt
+    stocks: PositiveInt | None
+    models: Annotated[list[str], Spaced] | None

@@ -1,6 +1,7 @@
 """The fit and predict nodes of the registered daily models."""
 
 import logging
+from collections.abc import Callable
 from functools import partial, update_wrapper
 from typing import Any
 
@@ -20,6 +21,13 @@ QUICK = "quick"
 """The tag of the model nodes that the `quick` job runs."""
 
 
+def bound(function: Callable[..., Any], *first: Any) -> Callable[..., Any]:
+    """`function` with its first arguments filled in, still under its own name for Kedro."""
+    filled = update_wrapper(partial(function, *first), function, assigned=("__name__", "__doc__"))
+    del filled.__wrapped__  # type: ignore[attr-defined]
+    return filled
+
+
 def model_nodes(stage: str) -> Pipeline:
     """Nodes that store `<name>_model` and `<name>_predictions` for each model of `stage`."""
     nodes = []
@@ -30,10 +38,8 @@ def model_nodes(stage: str) -> Pipeline:
             (predict, [state, "panel", "split", *model.predicts_from], f"{model.name}_predictions"),
         )
         for step, inputs, output in steps:
-            function = update_wrapper(partial(step, model), step, assigned=("__name__", "__doc__"))
-            del function.__wrapped__  # type: ignore[attr-defined]
             name = f"{step.__name__}_{model.name}"
-            nodes.append(Node(function, inputs, output, name=name, tags=tags))
+            nodes.append(Node(bound(step, model), inputs, output, name=name, tags=tags))
     return Pipeline(nodes)
 
 

@@ -1,5 +1,32 @@
-from kedro.pipeline import Pipeline
+"""The `ensemble` stage: our own forecaster and its price-only twin."""
+
+from kedro.pipeline import Node, Pipeline
+
+from stock_news.models.ensemble.sentences import read_mentions
+from stock_news.pipelines.ensemble import nodes
+from stock_news.pipelines.wiring import model_nodes
 
 
 def create_pipeline() -> Pipeline:
-    return Pipeline([])
+    steps = [
+        (nodes.fit_peer_graphs, ["panel", "split", "params:ensemble"], "peer_graphs"),
+        (
+            nodes.tabulate_prices,
+            ["panel", "split", "peer_graphs", "signals"],
+            "ensemble_price_features",
+        ),
+        (read_mentions, ["mentions", "panel", "text_cache"], "sentences"),
+        (
+            nodes.learn_reactions,
+            ["sentences", "panel", "split", "text_cache", "params:ensemble"],
+            "reaction_models",
+        ),
+        (
+            nodes.tabulate_news,
+            ["panel", "split", "peer_graphs", "reaction_models", "sentences", "feed"],
+            "ensemble_news_features",
+        ),
+        (nodes.list_phrases, ["mentions", "reaction_models"], "learned_phrases"),
+    ]
+    parts = [Node(step, inputs, output, name=step.__name__) for step, inputs, output in steps]
+    return Pipeline(parts) + model_nodes("ensemble")

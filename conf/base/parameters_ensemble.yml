@@ -1,0 +1,12 @@
+ensemble:
+  targets:
+    - close_to_close
+    - excess_return
+    - excess_gap
+    - excess_open_to_close
+    - move_size
+    - abnormal_volume
+  # Counted from split.validation_start: yearly, half_yearly, quarterly, monthly or never.
+  refit: yearly
+  rounds: 200  # trees for the day's direction; the other forecasts get two thirds as many
+  max_rows: 400000  # each fit trains on a random sample of this size, where there are more

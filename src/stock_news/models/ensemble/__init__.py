@@ -1,0 +1,1 @@
+"""Our own forecaster, and its twin that reads no news."""

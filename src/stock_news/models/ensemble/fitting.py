@@ -1,0 +1,138 @@
+"""Fits the learners for each refit date on the rows before it."""
+
+import operator
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import bottleneck as bn
+import joblib
+import numpy as np
+import pandas as pd
+
+from stock_news.errors import Skip
+from stock_news.models.ensemble.learners import Job, fit_smooth, fit_trees
+from stock_news.models.ensemble.price_features import History
+from stock_news.models.ensemble.table import DAY_WIDE, FRESH_NEWS, FeatureTable
+from stock_news.parallel import parallel_map
+from stock_news.parameters.ensemble import EnsembleParameters
+from stock_news.prices.panel import lag
+from stock_news.prices.targets import SIZE_FLOOR
+from stock_news.schemas import RETURN_TARGETS, SIZE_TARGETS
+
+HEADS = {
+    "close_to_close": "excess",
+    "excess_return": "excess",
+    "excess_gap": "gap",
+    "excess_open_to_close": "session",
+    "move_size": "move_size",
+    "abnormal_volume": "abnormal_volume",
+}
+"""The learned score behind each target. The market's own direction is not forecast."""
+
+_LEAST_ROWS, _LEAST_DAYS = 100, 30
+_ENOUGH_TO_RANK = 20
+
+
+def scale_label(target: str) -> str:
+    """The name of the learned log size of a return, which sets the width of its interval."""
+    return f"{target}_scale"
+
+
+def fit_learners(
+    table: FeatureTable,
+    history: History,
+    dates: list[pd.Timestamp],
+    settings: EnsembleParameters,
+    seed: int,
+) -> list[dict[str, Any]]:
+    """For each date: `targets`, the `trees` of each head, and the `smooth` models."""
+    outcomes = {name: table.take(history.outcomes.labels(name)) for name in settings.targets}
+    returns = [name for name in RETURN_TARGETS if name in outcomes]
+    directions = {head: _directions(table, history, head) for head in {HEADS[t] for t in returns}}
+    traded = np.isfinite(table.take(history.total))
+
+    # Too few forests to fill the cores get several cores each.
+    forests = len(dates) * len({HEADS[name] for name in outcomes})
+    threads = max(joblib.effective_n_jobs(None) // forests, 1)
+    fits: list[dict[str, Any]] = []
+    work: list[tuple[dict[str, Any], str, Callable[..., dict[str, Any]]]] = []
+    for date in dates:
+        stop = np.searchsorted(table.day, history.panel.days.searchsorted(date))
+        rows = _sample(table, np.flatnonzero(traded[:stop]), settings.max_rows, seed)
+        days = len(np.unique(table.day[rows]))
+        targets = [name for name, values in outcomes.items() if _learnable(values[rows])]
+        if days < _LEAST_DAYS or not targets:
+            raise Skip(
+                f"it needs {_LEAST_DAYS} training days and {_LEAST_ROWS} outcomes of one of "
+                f"ensemble.targets; there are {days} days and {len(rows)} rows."
+            )
+        sample = table.subset(rows)
+        names = [name for name, values in sample.columns.items() if _varies(values)]
+        # With one value a day, a feature would let the trees memorise which days were good.
+        own = [name for name in names if not name.startswith(DAY_WIDE)]
+        ranked = history.has_market and len(rows) / days >= _ENOUGH_TO_RANK
+        ways = {HEADS[t]: directions[HEADS[t]][ranked][rows] for t in returns if t in targets}
+        sizes = {name: outcomes[name][rows] for name in SIZE_TARGETS if name in targets}
+        scales = {
+            scale_label(name): np.log(np.abs(outcomes[name][rows]) + SIZE_FLOOR)
+            for name in returns
+            if name in targets
+        }
+
+        fit: dict[str, Any] = {
+            "date": f"{date:%Y-%m-%d}",
+            "targets": targets,
+            "trees": {},
+            "smooth": {},
+        }
+        fits.append(fit)
+        for head, labels in (ways | sizes).items():
+            job = Job(sample, own if head in ways else names, {head: labels}, head in ways, seed)
+            rounds = settings.rounds if head == "excess" else max(settings.rounds * 2 // 3, 1)
+            work.append((fit["trees"], head, partial(fit_trees, job, rounds, threads)))
+        for kind, group, penalty in (
+            ("ways", ways, 1e4),
+            ("sizes", sizes, 300),
+            ("scales", scales, 300),
+        ):
+            if group:
+                job = Job(sample, own if kind == "ways" else names, group, kind == "ways", seed)
+                work.append(
+                    (fit["smooth"], kind, partial(fit_smooth, job, penalty, kind == "sizes"))
+                )
+
+    results = parallel_map(operator.call, [run for *_, run in work], label="Fitting", threads=True)
+    for (into, key, _), result in zip(work, results, strict=True):
+        into[key] = result
+    return fits
+
+
+def _directions(table: FeatureTable, history: History, head: str) -> dict[bool, np.ndarray]:
+    """A return as a label of unit variance that no outlier can dominate.
+
+    Under True, its rank among the day's stocks; under False, for few stocks, a squashed z-score.
+    """
+    moves = np.where(history.panel.rows, getattr(history, head), np.nan)
+    stocks = np.maximum(np.isfinite(moves).sum(axis=1, keepdims=True), 1)
+    rank = (bn.nanrankdata(moves.astype("float32"), axis=1) - 0.5) / stocks - 0.5
+    squashed = np.tanh(moves / lag(history.volatility))
+    return {True: table.take(rank * np.sqrt(12)), False: table.take(1.5 * squashed)}
+
+
+def _sample(table: FeatureTable, rows: np.ndarray, most: int, seed: int) -> np.ndarray:
+    """At most `most` of `rows`, at random; those with fresh news are four times as likely."""
+    if len(rows) <= most:
+        return rows
+    luck = np.random.default_rng(seed).random(len(rows))
+    luck[table.flag(FRESH_NEWS)[rows]] /= 4
+    return rows[np.sort(np.argpartition(luck, most)[:most])]
+
+
+def _learnable(values: np.ndarray) -> bool:
+    return bool(np.isfinite(values).sum() >= _LEAST_ROWS and np.nanstd(values) > 1e-7)
+
+
+def _varies(values: np.ndarray) -> bool:
+    values = values.astype("float32")
+    return bool(bn.nanmax(values) > bn.nanmin(values))

@@ -1,0 +1,140 @@
+"""The two learners behind every forecast: boosted trees, and a smooth model that steadies them."""
+
+import warnings
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from stock_news.models.ensemble.table import FeatureTable
+
+_BATCH = 32_768
+_NETWORK_FROM = 20_000  # rows
+_NETWORK_STEPS = 2_400
+
+
+@dataclass(frozen=True)
+class Job:
+    """Labels to learn from the named features of `sample`; `direction` if they are returns."""
+
+    sample: FeatureTable
+    names: list[str]
+    labels: dict[str, np.ndarray]
+    direction: bool
+    seed: int
+
+    def known(self) -> tuple[np.ndarray, np.ndarray]:
+        """The features and the labels of the rows that have any label."""
+        labels = np.column_stack(list(self.labels.values()))
+        rows = np.flatnonzero(np.isfinite(labels).any(axis=1))
+        return self.sample.matrix(self.names, rows), labels[rows]
+
+
+def fit_trees(job: Job, rounds: int, threads: int) -> dict[str, Any]:
+    """LightGBM for one label. Returns are nearly all noise, so their splits are drawn at random."""
+    import lightgbm
+
+    features, labels = job.known()
+    # Little data supports only a few small trees.
+    thousands = len(labels) / 1000
+    rounds = int(np.ceil(rounds * np.clip(thousands / 100, 0.3, 1)))
+    settings = {
+        "learning_rate": 0.05 if job.direction else 0.1,
+        "num_leaves": int(np.clip(thousands / 2, 6, 63 if job.direction else 31)),
+        "extra_trees": job.direction,
+        "feature_fraction": 0.2 if job.direction else 0.3,
+        "min_data_in_leaf": int(np.clip(thousands, 20, 300 if job.direction else 100)),
+        "lambda_l2": 300 if job.direction else 30,
+        "max_bin": 31,
+        "bin_construct_sample_cnt": 30_000,
+        "feature_pre_filter": False,
+        "seed": job.seed,
+        "deterministic": True,
+        "force_col_wise": True,
+        "num_threads": threads,
+        "verbose": -1,
+    }
+    data = lightgbm.Dataset(features, labels[:, 0], params=settings).construct()
+    del features
+    return {"names": job.names, "model": lightgbm.train(settings, data, rounds).model_to_string()}
+
+
+def predict_trees(trees: dict[str, Any], features: np.ndarray) -> np.ndarray:
+    return _booster(trees["model"]).predict(features)
+
+
+@lru_cache(maxsize=8)
+def _booster(model: str) -> Any:
+    import lightgbm
+
+    return lightgbm.Booster(model_str=model)
+
+
+def fit_smooth(job: Job, penalty: float, network: bool) -> dict[str, Any]:
+    """Ridge regression for all labels at once, and a small network on what it leaves over."""
+    features, labels = job.known()
+    thinned = features[:: max(len(features) // 30_000, 1)]
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        centre = np.nan_to_num(np.nanmedian(thinned, axis=0))
+    # Most news features are zero on most days, so the scale is that of the other days.
+    away = np.nan_to_num(thinned - centre)
+    scale = np.sqrt((away**2).sum(axis=0) / np.maximum((away != 0).sum(axis=0), 1)) + 1e-4
+    _standardise(features, centre, scale)
+    means = np.nanmean(labels, axis=0)
+    labels = np.nan_to_num(labels - means)
+
+    offset = features.mean(axis=0, dtype=float)
+    gram, moment = penalty * np.eye(len(offset)), np.zeros((len(offset), len(means)))
+    for start in range(0, len(features), _BATCH):
+        batch = features[start : start + _BATCH] - offset
+        gram += batch.T @ batch
+        moment += batch.T @ labels[start : start + _BATCH]
+    weights = np.linalg.solve(gram, moment)
+    layers = []
+    if network and len(features) >= _NETWORK_FROM:
+        left_over = labels + offset @ weights - features @ weights.astype("float32")
+        layers = _fit_network(features, left_over.astype("float32"), job.seed)
+    return {
+        "names": job.names,
+        "labels": list(job.labels),
+        "centre": centre,
+        "scale": scale,
+        "weights": weights,
+        "intercept": means - offset @ weights,
+        "layers": layers,
+    }
+
+
+def _fit_network(features: np.ndarray, labels: np.ndarray, seed: int) -> list[list[np.ndarray]]:
+    from sklearn.neural_network import MLPRegressor
+
+    network = MLPRegressor(
+        hidden_layer_sizes=(64, 32), alpha=0.3, batch_size=512, random_state=seed
+    )
+    epochs = int(np.clip(_NETWORK_STEPS * 512 / len(features), 2, 8))
+    for epoch in range(epochs + 1):
+        network.partial_fit(features, 2 * labels)
+        if epoch == epochs - 1:  # a last, slow pass settles the weights
+            network._optimizer.learning_rate_init /= 5
+    layers = [[w, b] for w, b in zip(network.coefs_, network.intercepts_, strict=True)]
+    return [*layers[:-1], [part / 2 for part in layers[-1]]]
+
+
+def predict_smooth(smooth: dict[str, Any], features: np.ndarray) -> dict[str, np.ndarray]:
+    # In double precision, so that a row's result does not depend on its place in the batch.
+    hidden = inputs = _standardise(features.astype(float), smooth["centre"], smooth["scale"])
+    scores = inputs @ smooth["weights"] + smooth["intercept"]
+    for weights, bias in smooth["layers"][:-1]:
+        hidden = np.maximum(hidden @ weights + bias, 0)
+    for weights, bias in smooth["layers"][-1:]:
+        scores += hidden @ weights + bias
+    return dict(zip(smooth["labels"], scores.T, strict=True))
+
+
+def _standardise(features: np.ndarray, centre: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    features -= centre
+    features /= scale
+    np.clip(features, -5, 5, out=features)
+    np.copyto(features, 0, where=np.isnan(features))
+    return features

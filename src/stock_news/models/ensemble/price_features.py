@@ -1,0 +1,187 @@
+"""What the ensemble knows about prices. Every value is a ratio within a stock's own history."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import bottleneck as bn
+import numpy as np
+import pandas as pd
+
+from stock_news.prices.panel import Panel, lag, rolling_mean
+from stock_news.prices.targets import SIZE_FLOOR
+from stock_news.split import Split
+
+Features = Iterator[tuple[str, np.ndarray]]
+"""Named arrays that broadcast to day by stock."""
+
+LOOKBACK = 330
+"""Trading days of prices on which a row's features can depend."""
+
+_VOLATILITY_FLOOR = 0.002
+
+
+class History:
+    """Series that many features share. Row `t` is known from the close of day `t`."""
+
+    def __init__(self, panel: Panel, split: Split) -> None:
+        self.panel = panel
+        self.outcomes = outcomes = split.outcomes(panel)
+        # A few stocks with no index are no market, so there their own returns stand in.
+        self.has_market = split.headline_target == "excess_return"
+        market = outcomes.market.T if self.has_market else np.zeros((3, len(panel.days)))
+        self.excess, self.gap, self.session = (
+            np.where(panel.suspect, np.nan, part - index[:, None])
+            for part, index in zip(outcomes.returns, market, strict=True)
+        )
+        self.total = outcomes.labels("close_to_close")
+        self.volume = outcomes.labels("abnormal_volume")
+
+    @cached_property
+    def volatility(self) -> np.ndarray:
+        """The usual size of an excess return."""
+        return rolling_mean(np.abs(self.excess), 60) + _VOLATILITY_FLOOR
+
+    @cached_property
+    def close_in_range(self) -> np.ndarray:
+        """How far above the middle of the day's range the close was, as a return."""
+        panel = self.panel
+        return np.log(panel.close**2 / (panel.high * panel.low)) / 2
+
+    def across_stocks(self, values: np.ndarray) -> np.ndarray:
+        """The mean over the day's members, as a column."""
+        return bn.nanmean(np.where(self.panel.member, values, np.nan), axis=1)[:, None]
+
+    def market_part(self, values: np.ndarray) -> np.ndarray:
+        """`across_stocks`, shrunk to zero on days with too few stocks to make a market."""
+        stocks = (self.panel.member & np.isfinite(values)).sum(axis=1, keepdims=True)
+        return np.nan_to_num(self.across_stocks(values)) * (stocks - 1) / (stocks + 4)
+
+
+def price_features(history: History) -> Features:
+    """Row `t` uses prices up to the close of day `t - 1`, and the calendar of day `t`."""
+    for group in (_returns, _candles, _activity):
+        for name, known_at_close in group(history):
+            yield name, lag(known_at_close)
+    yield from _seasons(history)
+    yield from _calendar(history.panel)
+
+
+def _returns(history: History) -> Features:
+    scale = history.volatility
+    parts = {"excess": history.excess, "gap": history.gap, "session": history.session}
+    for name, values in parts.items():
+        for days in (1, 5, 20, 60, 250):
+            yield f"{name}_{days}", rolling_mean(values, days) * np.sqrt(days) / scale
+    yield "excess_before", lag(history.excess) / scale
+    yield "total_1", history.total / scale
+    for days in (20, 120):
+        yield f"gap_sign_{days}", rolling_mean(np.sign(np.round(history.gap, 8)), days)
+    yield "excess_sign_250", rolling_mean(np.sign(np.round(history.excess, 8)), 250)
+    market = history.outcomes.market[:, :1]
+    paired = np.where(np.isnan(history.excess), np.nan, market)
+    variance = rolling_mean(paired**2, 120, least=10) + 1e-8
+    beta = rolling_mean(history.excess * paired, 120, least=10) / variance
+    yield "beta", beta
+    residual = history.excess - beta * market
+    for days in (1, 5):
+        yield f"residual_{days}", rolling_mean(residual, days) * np.sqrt(days) / scale
+        yield f"beta_market_{days}", beta * rolling_mean(market, days) * np.sqrt(days) / scale
+    yield "follows_market", rolling_mean(history.excess * lag(paired), 250, least=60) / variance
+    yield (
+        "follows_itself",
+        (
+            rolling_mean(history.excess * lag(history.excess), 250, least=60)
+            / (rolling_mean(history.excess**2, 250, least=60) + 1e-8)
+        ),
+    )
+    heavy = np.clip(history.volume, 0, 1.5)
+    for days in (5, 60):
+        yield f"excess_on_volume_{days}", rolling_mean(history.excess * heavy, days) / scale
+
+
+def _candles(history: History) -> Features:
+    panel = history.panel
+    span = np.log(panel.high / panel.low)
+    usual = rolling_mean(span, 60) + _VOLATILITY_FLOOR
+    place = history.close_in_range / usual
+    for days in (1, 5, 60):
+        own = rolling_mean(place, days)
+        yield f"close_in_range_{days}", own - history.market_part(own)
+    yield "upper_shadow", np.log(panel.high / np.maximum(panel.open, panel.close)) / usual
+    yield "lower_shadow", np.log(np.minimum(panel.open, panel.close) / panel.low) / usual
+    for days in (1, 5, 20):
+        yield f"range_{days}", np.log(rolling_mean(span, days) + SIZE_FLOOR)
+    yield "range_surprise", span / usual
+    for days in (10, 250):
+        window = min(days, len(panel.days))
+        for name, extreme in (("high", bn.move_max), ("low", bn.move_min)):
+            distance = np.log(panel.close / extreme(panel.close, window, 1, axis=0))
+            yield f"from_{name}_{days}", distance / history.volatility / np.sqrt(days)
+
+
+def _activity(history: History) -> Features:
+    size = history.outcomes.labels("move_size")
+    for days in (5, 20, 60, 250):
+        yield f"size_{days}", rolling_mean(size, days)
+    yield "move_surprise", np.abs(history.excess) / history.volatility
+    log_volume = history.panel.log_volume
+    usual = rolling_mean(log_volume, 60, least=20)
+    for days in (1, 2, 5, 20, 250):
+        yield f"volume_{days}", rolling_mean(log_volume, days) - usual
+    market_volume = history.market_part(history.volume)
+    yield "own_volume_1", history.volume - market_volume
+    yield "volume_spread", rolling_mean(np.abs(history.volume - market_volume), 120)
+    yield "market_volume_1", market_volume
+    yield "market_volume_10", rolling_mean(market_volume, 10)
+    yield "market_1", history.outcomes.market[:, :1]
+    yield "market_size_5", rolling_mean(history.across_stocks(size), 5)
+    spikes = np.nan_to_num(np.round(history.volume - market_volume, 8), nan=-9)
+    yield "days_since_busiest", bn.move_argmax(_padded(spikes, 70), 70, axis=0)[70:]
+
+
+def _padded(values: np.ndarray, rows: int) -> np.ndarray:
+    return np.pad(values, ((rows, 0), (0, 0)), constant_values=-9)
+
+
+def _seasons(history: History) -> Features:
+    """The same weekday a quarter and a year ago, which anticipates earnings and holidays."""
+    days = history.panel.days
+    market_volume = history.market_part(history.volume)
+    own = history.volume - market_volume
+    jolt = own - lag(rolling_mean(own, 5))
+
+    def earlier(values: np.ndarray, weeks: int) -> np.ndarray:
+        rows = days.get_indexer(days - pd.Timedelta(weeks=weeks))
+        return np.where(rows[:, None] >= 0, values[rows], np.nan)
+
+    for weeks in (13, 26, 52):
+        yield f"volume_{weeks}_weeks_ago", earlier(jolt, weeks)
+    yield "volume_near_13_weeks_ago", lag(rolling_mean(own, 7), 60)
+    yield "volume_near_52_weeks_ago", lag(rolling_mean(own, 5), 249)
+    yield (
+        "excess_near_52_weeks_ago",
+        lag(rolling_mean(history.excess, 21), 241) / lag(history.volatility),
+    )
+    yield "market_volume_52_weeks_ago", earlier(market_volume - lag(market_volume), 52)
+
+
+def _calendar(panel: Panel) -> Features:
+    """Nothing here looks at later sessions: an unscheduled closure was not known beforehand."""
+    days = panel.days
+    sessions = panel.clock.sessions(days[0], days[-1])
+    hours = ((sessions["close"] - sessions["open"]) / pd.Timedelta(hours=1)).to_numpy()
+    third_friday = (days.dayofweek == 4) & (days.day > 14) & (days.day < 22)
+    expiry = third_friday * (1.0 + (days.month % 3 == 0))
+    columns = {
+        "monday": days.dayofweek == 0,
+        "friday": days.dayofweek == 4,
+        "days_shut": days.to_series().diff().dt.days,
+        "session_hours": hours,
+        "session_hours_before": lag(hours),
+        "expiry": expiry,
+        "expiry_before": lag(expiry),
+        "month_end": (days + pd.offsets.BDay()).month != days.month,
+        "year_end": (days.month == 12) * np.maximum(days.day - 19, 0),
+    }
+    for name, values in columns.items():
+        yield f"calendar_{name}", np.asarray(values, float)[:, None]

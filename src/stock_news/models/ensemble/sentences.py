@@ -1,0 +1,144 @@
+"""Each mention as numbers: what it says, how much it counts, and how its like was received."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from stock_news.models.ensemble.price_features import History
+from stock_news.models.ensemble.schedule import served
+from stock_news.parallel import CachedMap
+from stock_news.prices.panel import Panel, lag, rolling_mean
+from stock_news.schemas import MARKET
+from stock_news.text.ngrams import SIGNATURES, read_sentences
+from stock_news.text.reactions import SCORES, fit_reactions, score_sentences, strongest_phrases
+
+NOVELTY_DAYS = 5
+_PER_STORY = 6
+_LEAST_TO_FIT = 100
+_MOST_TO_FIT = 1_000_000
+_GROWTH = 1.35
+_BATCH = 200_000
+_TITLES_SHOWN = 60_000
+
+
+def read_mentions(mentions: pd.DataFrame, panel: Panel, cache: CachedMap) -> pd.DataFrame:
+    """The mentions that some row may use, in order of time, with what can be read off each.
+
+    `day`, `reaction_day` and `stock` are places in the panel; market-wide news has stock -1.
+    `fresh` news came after the previous close, so the price has not answered it yet.
+    """
+    day, stock = panel.locate(mentions)
+    early = mentions.groupby(["story", "ticker"], sort=False).cumcount().to_numpy() < _PER_STORY
+    usable = np.flatnonzero((day >= 0) & ((stock >= 0) | (mentions["ticker"] == MARKET)) & early)
+    usable = usable[mentions["published_at"].iloc[usable].argsort(kind="stable").to_numpy()]
+    chosen = mentions.iloc[usable].reset_index(drop=True)
+    chosen["is_title"] = chosen["position"] == 0
+
+    text = chosen[["masked", "is_title"]]
+    months = [part for _, part in text.groupby(chosen["date"].to_numpy().astype("M8[M]"))]
+    parts = cache(read_sentences, months or [text], label="Reading sentences", threads=True)
+    table = pd.concat(parts, ignore_index=True)
+
+    times = chosen["published_at"]
+    table["date"], table["story"] = chosen["date"], chosen["story"]
+    table["day"], table["stock"] = day[usable], stock[usable]
+    table["reaction_day"] = panel.days.get_indexer(panel.clock.reaction_day(times))
+    table["fresh"] = table["reaction_day"] == table["day"]
+    cutoffs = panel.clock.sessions(panel.days[0], panel.days[-1])["cutoff"]
+    table["hours_old"] = (cutoffs.array[table["day"]] - times) / pd.Timedelta(hours=1)
+    table["is_title"] = chosen["is_title"]
+    table["relevance"] = _relevance(chosen)
+    table["novelty"] = np.mean([_unseen(table, name) for name in SIGNATURES], axis=0)
+    return table.drop(columns=list(SIGNATURES))
+
+
+def _relevance(mentions: pd.DataFrame) -> pd.Series:
+    """1 for a headline about one company; less in the body, in a crowd, and in others' stories."""
+    headlined = mentions.groupby(["story", "ticker"], sort=False)["is_title"].transform("max")
+    place = np.select([mentions["is_title"], headlined], [1.0, 0.5], 0.3)
+    return place / np.sqrt(mentions["companies"].clip(lower=1))
+
+
+def _unseen(table: pd.DataFrame, signature: str) -> np.ndarray:
+    """Whether no sentence about the stock in the last few days had the same signature."""
+    key = table["stock"].to_numpy("int64") * 2**32 + table[signature].to_numpy()
+    order = np.argsort(key, kind="stable")
+    key, day = key[order], table["day"].to_numpy()[order]
+    unseen = np.ones(len(table), bool)
+    unseen[order[1:]] = (key[1:] != key[:-1]) | (np.diff(day) > NOVELTY_DAYS)
+    return unseen
+
+
+def fit_reaction_models(
+    sentences: pd.DataFrame,
+    history: History,
+    warm_up: list[pd.Timestamp],
+    refits: list[pd.Timestamp],
+    cache: CachedMap,
+) -> list[dict[str, Any]]:
+    """A model for each date, from the sentences whose outcomes had closed before it.
+
+    A warm-up date is passed over until the text has grown by a third.
+    """
+    labelled = _labelled(sentences, history)
+    dates, samples, enough = [], [], float(_LEAST_TO_FIT)
+    for date in [*warm_up, *refits]:
+        known = labelled["date"].searchsorted(date)
+        if known >= (enough if date in warm_up else _LEAST_TO_FIT):
+            dates.append(date)
+            samples.append(labelled.iloc[max(known - _MOST_TO_FIT, 0) : known])
+            enough = _GROWTH * known
+    fits = cache(fit_reactions, samples, label="Learning the market's reactions", threads=True)
+    return [
+        {
+            "date": f"{date:%Y-%m-%d}",
+            "slots": fit["slot"].to_numpy(),
+            "weights": fit[list(SCORES)].to_numpy(),
+        }
+        for date, fit in zip(dates, fits, strict=True)
+    ]
+
+
+def _labelled(sentences: pd.DataFrame, history: History) -> pd.DataFrame:
+    scale = lag(history.volatility)
+    move, gap = history.excess / scale, np.nan_to_num(history.gap / scale)
+    size = np.log(np.abs(move) + 0.2)
+    volume = history.volume - 0.5 * np.nan_to_num(lag(history.volume))
+    volume = np.clip(volume - history.market_part(volume), -1.5, 2.5)
+    outcomes = {
+        "tone": 2 * np.tanh(move / 2),
+        "size": size - np.nan_to_num(lag(rolling_mean(size, 60))) + np.nan_to_num(volume),
+        "next_tone": np.tanh(gap) + np.tanh(move / 2),
+        "next_volume": 2 * volume,
+    }
+    stock, reaction = sentences["stock"].to_numpy(), sentences["reaction_day"].to_numpy()
+    # Sentences that share one outcome are not independent evidence.
+    crowd = sentences.groupby(["day", "stock", "fresh"], sort=False)["day"].transform("size")
+    weight = (sentences["relevance"] / np.sqrt(crowd)).to_numpy()
+    table = sentences[["date", "length", "phrases"]]
+    for name, outcome in outcomes.items():
+        later = name.startswith("next_")
+        day = sentences["day"].to_numpy() if later else reaction
+        table[name] = np.where((stock >= 0) & (day >= 0), outcome[day, stock], np.nan).astype("f4")
+        stale = 0.1 if later else 0.5
+        table[f"{name}_weight"] = (weight * np.where(sentences["fresh"], 1, stale)).astype("f4")
+    return table[table["tone"].notna()]
+
+
+def score_mentions(sentences: pd.DataFrame, models: list[dict[str, Any]]) -> pd.DataFrame:
+    """`sentences` with `SCORES`, each from the model in force on its day; NaN before the first."""
+    scores = np.full((len(sentences), len(SCORES)), np.nan, "float32")
+    for model, rows in served(models, sentences["date"]):
+        for start in range(rows.start, rows.stop, _BATCH):
+            batch = slice(start, min(start + _BATCH, rows.stop))
+            scores[batch] = score_sentences(sentences.iloc[batch], model["slots"], model["weights"])
+    return sentences.drop(columns="phrases").assign(**dict(zip(SCORES, scores.T, strict=True)))
+
+
+def telling_phrases(mentions: pd.DataFrame, models: list[dict[str, Any]]) -> pd.DataFrame:
+    """What the newest model has learned, as phrases from recent headlines, for the report."""
+    if not models:
+        return pd.DataFrame(columns=["kind", "phrase", "weight", "count"], dtype="str")
+    titles = mentions.loc[mentions["position"] == 0, "masked"].tail(_TITLES_SHOWN)
+    return strongest_phrases(titles.drop_duplicates(), models[-1]["slots"], models[-1]["weights"])
