@@ -1,11 +1,12 @@
 """A text as the terms of each of five parts-of-speech views."""
 
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+
+from stock_news.text.subjects import load_parser
 
 REPRESENTATIONS = ("bag_of_words", "noun_phrases", "named_entities", "proper_nouns", "verbs")
 # The seven classes of MUC-7, whose "location" spaCy divides into GPE and LOC.
@@ -16,15 +17,9 @@ _LONGEST = 20_000
 
 def represent(texts: list[str], parser_model: Callable[[], Path]) -> pd.DataFrame:
     """For each text and representation, its lower-case terms in order, repeats included."""
-    documents = _load(parser_model()).pipe((text[:_LONGEST] for text in texts), batch_size=32)
+    parser = load_parser(parser_model(), ("lemmatizer",))
+    documents = parser.pipe((text[:_LONGEST] for text in texts), batch_size=32)
     return pd.DataFrame(map(_terms, documents), columns=REPRESENTATIONS)
-
-
-@cache
-def _load(folder: Path) -> Any:
-    import spacy
-
-    return spacy.load(folder, exclude=["lemmatizer"])
 
 
 def _terms(document: Any) -> tuple[list[str], ...]:
