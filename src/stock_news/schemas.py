@@ -1,6 +1,6 @@
 """The stored tables. The catalog validates each against its model."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import pandas as pd
 import pandera.pandas as pa
@@ -19,9 +19,10 @@ Day = pd.Timestamp
 
 def empty(model: type[pa.DataFrameModel]) -> pd.DataFrame:
     """A table with the model's columns and no rows."""
-    kinds = {name: str(kind) for name, kind in model.to_schema().dtypes.items()}
-    ours = {"datetime64[ns]": "datetime64[us]", "string[pyarrow]": "str"}
-    return pd.DataFrame({name: pd.Series(dtype=ours.get(k, k)) for name, k in kinds.items()})
+    # Not through `to_schema`, which takes over a second to import Dask where that is installed.
+    kinds: dict[Any, str] = {Time: "datetime64[us, UTC]", Day: "datetime64[us]"}
+    columns = model.__annotations__.items()
+    return pd.DataFrame({name: pd.Series(dtype=kinds.get(kind, kind)) for name, kind in columns})
 
 
 class Prices(pa.DataFrameModel):

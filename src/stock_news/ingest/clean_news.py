@@ -13,10 +13,12 @@ import pyarrow.compute as pc
 from stock_news import schemas
 from stock_news.ingest import tickers
 from stock_news.ingest.quality import Notes, listed
+from stock_news.ingest.reader import matches
 
 REPEAT_WINDOW = np.timedelta64(4, "D")  # from a Friday to the Monday after, and less than a week
 CHUNK = 100_000  # titles normalised at a time, to bound memory
 
+_NOT_PLAIN = r"&#?\w+;|[\x{a0}\x{300}-\x{36f}]|^\s*$"
 _MARKUP = r"</(?:p|div|li|a|span|b|i|strong|em|td|h\d)>|<(?:br|img|p)[ />]"
 # Lower case only, which spares a Reuters code such as <IBM.N>.
 _BLOCK = re.compile(r"</?(p|div|br|li|ul|ol|tr|table|h\d|blockquote)\b[^<>]*>")
@@ -27,21 +29,20 @@ _IS_WORD = np.array([chr(byte).isalnum() or byte > 127 for byte in range(256)])
 
 def clean_news(rows: pd.DataFrame, priced: Collection[str], notes: Notes) -> pd.DataFrame:
     """The earliest copy of each story for each ticker, in order of time."""
+    rows = rows.assign(ticker=tickers.respell(rows["ticker"], priced))
+    rows["title"] = plain_text(rows["title"])
+    rows = notes.drop("no text", rows, rows["title"].isna())
     if rows.empty:
         return schemas.empty(schemas.News)
-    rows = rows.assign(ticker=tickers.respell(rows["ticker"], priced))
-    if (escaped := rows["title"].str.contains(r"&#?\w+;")).any():
-        rows["title"] = rows["title"].mask(
-            escaped, tickers.convert(rows["title"][escaped], html.unescape)
-        )
     repeated = _repeats(rows)
     notes.add("a copy of an earlier story", "dropped", repeated.sum())
     keys = pa.Table.from_pandas(rows[["published_at", "title", "ticker"]], preserve_index=False)
     order = pc.sort_indices(keys, [(name, "ascending") for name in keys.column_names]).to_numpy()
     rows = rows.take(order[~repeated[order]]).reset_index(drop=True)
-    if (marked := rows["body"].str.contains(_MARKUP)).any():
+    if (marked := matches(rows["body"], _MARKUP)).any():
         rows["body"] = rows["body"].mask(marked, rows["body"][marked].map(_without_markup))
         notes.add("HTML in the body, removed", "repaired", marked.sum())
+    rows["body"] = plain_text(rows["body"])
     unpriced = rows["ticker"].notna() & ~rows["ticker"].isin([*priced, schemas.MARKET])
     notes.add(
         "a ticker with no prices",
@@ -50,6 +51,18 @@ def clean_news(rows: pd.DataFrame, priced: Collection[str], notes: Notes) -> pd.
         listed(rows["ticker"][unpriced].unique()),
     )
     return rows
+
+
+def plain_text(texts: pd.Series) -> pd.Series:
+    """Text with HTML entities decoded, accents composed and no-break spaces made plain."""
+
+    def plain(text: str) -> str | None:
+        return (
+            unicodedata.normalize("NFC", html.unescape(text)).replace("\xa0", " ").strip() or None
+        )
+
+    odd = matches(texts, _NOT_PLAIN)
+    return texts.mask(odd, tickers.convert(texts[odd], plain)) if odd.any() else texts
 
 
 def _repeats(rows: pd.DataFrame) -> np.ndarray:
@@ -99,4 +112,4 @@ def _plain_punctuation(title: str) -> str:
 
 
 def _without_markup(body: str) -> str:
-    return html.unescape(_INLINE.sub("", _BLOCK.sub("\n", body))).strip()
+    return _INLINE.sub("", _BLOCK.sub("\n", body)).strip()

@@ -114,12 +114,8 @@ def _without_foreign_range(rows: pd.DataFrame, age: np.ndarray, notes: Notes) ->
     )
     outside = (close / high > 1.002) | (close / low < 0.998) | (np.isnan(high + low) & reverted)
     habit = outside & (recent_count(outside, age, 4) >= np.minimum(age, 4)) & (age >= 2)
-    foreign = (
-        habit
-        | (recent_count(habit, age, len(rows)) > 0)
-        | (close / high > 1.1)
-        | (close / low < 0.9)
-    )
+    foreign = habit | (recent_count(habit, age, len(rows)) > 0)
+    foreign |= (close / high > 1.02) | (close / low < 0.98)
     foreign |= (opens / high > 1.1) | (opens / low < 0.9)
     notes.count(
         "an open, high and low that do not fit the close, left blank", "repaired", rows, foreign

@@ -45,7 +45,8 @@ HEADERS: dict[str, dict[str, str]] = {
         " providerpublishtime webpublicationdate firstcreated createdat createdutc created"
         f" releasedate seendate datetime timestamp timestamputc {_DATE} updated",
         "time": "time uhrzeit",
-        "title": "title headline headlines headlinemain articletitle newstitle webtitle heading titel",
+        "title": "title headline headlines headlinemain articletitle newstitle webtitle"
+        " heading titel",
         "body": "body content encoded fulltext articlebody article text story summary description"
         " abstract teaser snippet selftext tweet news message",
         "ticker": f"{_TICKER} stocks related relatedtickers tickersentiment",
@@ -139,7 +140,8 @@ class Vocabulary:
             return [("ticker", 50)]
         bare = re.sub(r"^\d+\w?\. |\s*[(\[].*[)\]]$", "", header)
         parent, _, child = header.rpartition(NESTED)
-        spellings = [header, bare, child, parent if child in ("name", "displayName") else ""]
+        owner = parent.rpartition(NESTED)[2] if child in ("name", "displayName") else ""
+        spellings = [header, bare, child, owner]
         for step, spelling in enumerate(spellings):
             if meanings := self._known.get(fold(spelling)):
                 depth = 10 * header.count(NESTED) * (step == 2) + step

@@ -7,11 +7,20 @@ import pyarrow.compute as pc
 
 from stock_news.clock import Clock
 from stock_news.errors import UserError
-from stock_news.ingest.reader import Batch
+from stock_news.ingest.reader import Batch, matches
 from stock_news.ingest.stamps import NAT, Stamps, midnight, parse_stamps, plausible, to_wall
 
+_PLACEHOLDER = "^9999|[-/.]9999$|^1970-01-01|^0001"
 
-def read_stamps(batch: Batch, column: str, order: str | None, clock: Clock | None = None) -> Stamps:
+
+def read_stamps(
+    batch: Batch,
+    column: str,
+    order: str | None,
+    clock: Clock | None = None,
+    *,
+    strict: bool = False,
+) -> Stamps:
     """Read a column of dates or times. With `clock`, the dates are known to be trading days."""
     if column not in batch:
         return Stamps(
@@ -32,22 +41,16 @@ def read_stamps(batch: Batch, column: str, order: str | None, clock: Clock | Non
         day_first, month_first = parse_stamps(encoded.dictionary.fill_null(""))
         stamps = _settle(batch, column, day_first[rows], month_first[rows], order, clock)
         # A placeholder such as 0 or 9999-12-31, or a word such as "Total", is simply no date.
-        dated = pc.match_substring_regex(encoded.dictionary, r"^\D*[1-9]").fill_null(False)
-        dated = pc.and_not(
-            dated,
-            pc.match_substring_regex(
-                encoded.dictionary, "^9999|[-/.]9999$|^1970-01-01|^0001"
-            ).fill_null(False),
-        )
-        given = text.is_valid().to_numpy()
-        bad = np.isnat(stamps.wall) & np.asarray(dated)[rows]
+        dated = matches(encoded.dictionary, "[1-9]") & ~matches(encoded.dictionary, _PLACEHOLDER)
+        bad = np.isnat(stamps.wall) & dated[rows]
+        given = bad if strict else text.is_valid().to_numpy()
         batch.tolerate(column, bad, given, "a date with its year, such as 2020-04-03")
     return stamps
 
 
 def read_dates(batch: Batch, column: str, order: str | None, clock: Clock) -> np.ndarray:
-    """A column of plain dates."""
-    return dates_of(read_stamps(batch, column, order), clock)
+    """A column of plain dates. None may be unreadable, since a blank one means "no limit"."""
+    return dates_of(read_stamps(batch, column, order, strict=True), clock)
 
 
 def dates_of(stamps: Stamps, clock: Clock) -> np.ndarray:
@@ -60,7 +63,10 @@ def dates_of(stamps: Stamps, clock: Clock) -> np.ndarray:
 
 def _with_time_of_day(batch: Batch, column: str) -> pa.ChunkedArray:
     """Join dates with a separate column of times, such as `15:30`, `153000` or `930`."""
-    dates, times = batch.text(column), batch.text("time").fill_null("")
+    dates, times = (
+        batch.text(column),
+        pc.replace_substring_regex(batch.text("time").fill_null(""), r"^(\d+)\.0$", r"\1"),
+    )
     digits = pc.match_substring_regex(times, r"^\d{1,6}$")
     width = 4 if (pc.max(pc.binary_length(times.filter(digits))).as_py() or 0) <= 4 else 6
     padded = pc.utf8_rpad(pc.utf8_lpad(times, width, "0"), 6, "0")

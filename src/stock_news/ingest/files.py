@@ -20,12 +20,12 @@ MEGABYTE = 2**20
 ALWAYS_ALLOWED = 128 * MEGABYTE
 MAX_EXPANSION = 100  # real prices and news shrink 3 to 20 times
 
-DECOMPRESSORS: dict[str, Callable[[bytes], Any]] = {
-    ".gz": lambda data: gzip.open(io.BytesIO(data)),
-    ".tgz": lambda data: gzip.open(io.BytesIO(data)),
-    ".bz2": lambda data: bz2.open(io.BytesIO(data)),
-    ".xz": lambda data: lzma.open(io.BytesIO(data)),
-    ".zst": lambda data: pa.CompressedInputStream(pa.BufferReader(data), "zstd"),
+DECOMPRESSORS: dict[str, Callable[[io.BytesIO], Any]] = {
+    ".gz": gzip.open,
+    ".tgz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zst": partial(pa.CompressedInputStream, compression="zstd"),
 }
 TEXT = {
     ".csv",
@@ -86,12 +86,12 @@ def is_data(name: str) -> bool:
     )
 
 
-def check_expansion(file: InputFile, size: int) -> None:
+def check_expansion(file: InputFile, size: int, leeway: int = 1) -> None:
     """Refuse a file that would unpack to `size` bytes, if no real table expands so much."""
-    if size > max(ALWAYS_ALLOWED, MAX_EXPANSION * len(file.data)):
+    if size > leeway * max(ALWAYS_ALLOWED, MAX_EXPANSION * len(file.data)):
         raise UserError(
-            f"{file.name} unpacks to more than {ALWAYS_ALLOWED // MEGABYTE} MB and more than "
-            f"{MAX_EXPANSION} times its size, which is the limit. If it is genuine, unpack it "
+            f"{file.name} unpacks to more than {leeway * ALWAYS_ALLOWED // MEGABYTE} MB and "
+            f"{leeway * MAX_EXPANSION} times its size, the limit. If it is genuine, unpack it "
             "yourself or split it into smaller files."
         )
 
@@ -127,9 +127,9 @@ def unpack(file: InputFile) -> Iterator[InputFile]:
 def _decompress(file: InputFile, suffix: str) -> bytes:
     """Measure before keeping anything, so that a refusal takes no memory."""
     size = 0
-    with DECOMPRESSORS[suffix](file.data) as stream:
+    with DECOMPRESSORS[suffix](io.BytesIO(file.data)) as stream:
         for chunk in iter(partial(stream.read, MEGABYTE), b""):
             size += len(chunk)
             check_expansion(file, size)
-    with DECOMPRESSORS[suffix](file.data) as stream:
+    with DECOMPRESSORS[suffix](io.BytesIO(file.data)) as stream:
         return stream.read(size)

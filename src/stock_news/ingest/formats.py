@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 import pyarrow.parquet as pq
 
@@ -46,18 +47,37 @@ def read_sheets(file: InputFile, vocabulary: Vocabulary, encoding: str) -> Itera
         raise UserError(f"{file.name} is a web page, not a table. Download the data again.")
     if start.startswith(("<?xml", "<rss", "<feed", "<rdf")):
         yield Sheet(file.name, records.read_feed(file.name, text, vocabulary))
-    elif re.match(r'\{|\[\s*[\[\]{"]', start):
+    elif re.match(r'\{|\[\s*[\[\]{"]', start) or (start and ".json" in file.name.lower()):
         yield Sheet(file.name, records.read_json(file.name, text, vocabulary))
     elif start:
         yield _read_delimited(file.name, text, vocabulary)
 
 
 def _read_parquet(file: InputFile) -> pa.Table:
-    parquet = pq.ParquetFile(pa.BufferReader(file.data))
-    metadata = parquet.metadata
-    stated = sum(metadata.row_group(n).total_byte_size for n in range(metadata.num_row_groups))
-    check_expansion(file, max(stated, 8 * metadata.num_rows))
-    table = parquet.read()
+    metadata = pq.read_metadata(pa.BufferReader(file.data))
+    groups = [metadata.row_group(number) for number in range(metadata.num_row_groups)]
+    check_expansion(
+        file, max(sum(group.total_byte_size for group in groups), 8 * metadata.num_rows)
+    )
+    # Parquet stores a repeated text once, so its size shows only once the repeats are counted.
+    packed = {
+        chunk.path_in_schema
+        for group in groups
+        for chunk in map(group.column, range(group.num_columns))
+        if chunk.physical_type == "BYTE_ARRAY" and chunk.total_compressed_size < 2**22
+    }
+    schema = metadata.schema.to_arrow_schema()
+    packed &= {item.name for item in schema if "string" in str(item.type)}
+    table = pq.ParquetFile(pa.BufferReader(file.data), read_dictionary=packed).read()
+    sizes = (
+        pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices), min_count=0).as_py()
+        for name in packed
+        for chunk in table[name].chunks
+    )
+    check_expansion(file, sum(sizes), leeway=10)
+    for name in packed:
+        text = table[name].cast(pa.dictionary(pa.int32(), pa.large_string()))
+        table = table.set_column(table.column_names.index(name), name, text.cast(pa.large_string()))
     while any(pa.types.is_struct(kind) for kind in table.schema.types):
         table = table.flatten()
         table = table.rename_columns([name.replace(".", NESTED) for name in table.column_names])
@@ -74,7 +94,10 @@ def _read_workbook(file: InputFile, vocabulary: Vocabulary) -> Iterator[Sheet]:
         open_zip(file)
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
-        sheets = {name: workbook.get_sheet_by_name(name) for name in workbook.sheet_names}
+        sheets = {
+            name: workbook.get_sheet_by_name(name, load_merged_cells=False)
+            for name in workbook.sheet_names
+        }
     except CalamineError as error:
         raise ValueError(error) from error
     grids, headers = {}, {}
@@ -98,27 +121,49 @@ def _read_delimited(name: str, text: str, vocabulary: Vocabulary) -> Sheet:
     head = [line[0] for line in itertools.islice(_LINE.finditer(text), HEADER_SEARCH)]
     trials = []
     for delimiter in sorted(DELIMITERS, key=head[0].count, reverse=True):
-        rows = (next(_split([line], delimiter), []) for line in head)
+        rows = (
+            next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+            for line in head
+        )
         trials.append((find_header(rows, vocabulary), delimiter))
         if trials[-1][0].is_complete:
             break
     header, delimiter = max(trials, key=lambda trial: trial[0].score)
     body = text[sum(map(len, head[: header.end])) :]
-    if f'{delimiter} "' not in "".join(head) and body.count('"') % 2 == 0:
+    well_quoted = _is_well_quoted(body, delimiter)
+    if well_quoted:
         with suppress(pa.ArrowInvalid):  # rows of unequal length, which need the slower way
             return Sheet(name, _read_regular(body, header.names, delimiter), delimiter)
-    lines = list(_split(io.StringIO(body, newline=""), delimiter))
-    if (
-        lines
-        and text[-1] not in "\r\n"
-        and 1 < len(lines[-1]) < min(map(len, filter(None, lines[-20:-1])), default=0)
-    ):
+    reader = csv.reader(
+        io.StringIO(body, newline=""),
+        delimiter=delimiter,
+        skipinitialspace=True,
+        strict=not well_quoted,
+        # Spark escapes a quote with a backslash, and tab-separated files often quote nothing.
+        escapechar="\\" if not well_quoted and '\\"' in body else None,
+        quoting=csv.QUOTE_NONE if not well_quoted and delimiter == "\t" else csv.QUOTE_MINIMAL,
+    )
+    try:
+        lines = [line for line in reader if line]
+    except csv.Error as error:
+        raise UserError(
+            f"{name} has a stray or unclosed quote at or before line {header.end + reader.line_num}"
+            '. Put quotes around such a value, and write each quote inside it as "".'
+        ) from error
+    usual = min(map(len, lines[-20:-1]), default=0)
+    if lines and 1 < len(lines[-1]) < usual and text[-1] not in "\r\n":
         raise UserError(f"{name} breaks off in its last row. Copy or download it again.")
     return Sheet(name, _from_rows(name, header.names, lines), delimiter)
 
 
-def _split(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+def _is_well_quoted(body: str, delimiter: str) -> bool:
+    """Whether every quoted value closes properly. If not, later rows would vanish into a cell."""
+    if '"' not in body:
+        return True
+    end = rf"{delimiter}\r\n"
+    value = rf'(?:"(?:[^"]|"")*" *| *(?:[^" {end}][^{end}]*)?)'
+    data = pa.array([body], pa.large_string())
+    return pc.match_substring_regex(data, rf"^{value}(?:[{end}]{value})*$")[0].as_py()
 
 
 def _read_regular(body: str, names: list[str], delimiter: str) -> pa.Table:

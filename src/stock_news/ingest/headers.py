@@ -62,8 +62,7 @@ def _with_ticker_row(
         tickers = rows[other] if 0 <= other < len(rows) else []
         if len(tickers) != len(fields) or not tickers[1]:
             continue
-        # A merged cell in a workbook names only its first column.
-        top, bottom = (list(accumulate(row, lambda a, b: b or a)) for row in (fields, tickers))
+        top, bottom = _unmerged(fields), _unmerged(tickers)
         repeats = len(set(top[1:])) < len(top) - 1 or (
             all(tickers[1:]) and len(set(tickers[1:])) == 1
         )
@@ -71,9 +70,17 @@ def _with_ticker_row(
         if fold(tickers[0]) in _TICKER_ROW or unlabelled:
             end = max(at, other) + 1
             end += end < len(rows) and not any(rows[end][1:])  # the row that only says "Date"
-            names = [f"{a}{STACKED}{b}" for a, b in zip(top[1:], bottom[1:], strict=True)]
+            names = [
+                f"{top[n]}{STACKED}{bottom[n]}" if fields[n] or tickers[n] else ""
+                for n in range(1, len(fields))
+            ]
             return Header(["date", *names], end, (0, *header.score[1:]))
     return None
+
+
+def _unmerged(row: list[str]) -> list[str]:
+    """A merged cell in a workbook names only its first column; this names the others too."""
+    return list(accumulate(row, lambda left, cell: cell or left))
 
 
 def narrow(table: pa.Table, vocabulary: Vocabulary) -> Iterator[tuple[pa.Table, str | None]]:
@@ -112,7 +119,9 @@ def _fields_and_tickers(names: list[str], vocabulary: Vocabulary) -> dict[str, t
             len({vocabulary.meaning(part) for part in level if len(part) > 3} - {None})
             for level in zip(*pairs.values(), strict=True)
         )
-        return {name: (a, b) if first >= second else (b, a) for name, (a, b) in pairs.items()}
+        parts = {name: (a, b) if first >= second else (b, a) for name, (a, b) in pairs.items()}
+        known = {ticker for field, ticker in parts.values() if vocabulary.meaning(field)}
+        return {name: part for name, part in parts.items() if part[1] in known}
     found = vocabulary.match(names)
     dates = [p for column in ("date", "timestamp", "time") for p in found.get(column, [])] or [0]
     others = [name for position, name in enumerate(names) if position not in dates]

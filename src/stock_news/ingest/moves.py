@@ -91,11 +91,11 @@ class LargeMoves:
         """Whether the day, once open, was like any other, with no rush of trading."""
         # A vendor may or may not have restated the volume for the split.
         surge = self.surge / np.maximum(self.ratio, 1)
-        calm = ~(self.range > np.clip(6 * self.usual_move, 0.08, 0.2))
+        calm = ~(self.range > np.clip(6 * self.usual_move, 0.12, 0.2))
         return calm & ~(surge > SURGE)
 
     def near_a_split(self, tolerance: float) -> np.ndarray:
-        """Whether the jump is a split's, give or take `tolerance` or a volatile stock's usual gap."""
+        """Whether the jump is a split's, within `tolerance`; a volatile stock gets half more."""
         return abs(self.jump + np.log(self.ratio)) < np.clip(
             2 * self.usual_move, tolerance, 1.5 * tolerance
         )
@@ -134,7 +134,8 @@ def suspect_moves(history: History) -> dict[str, np.ndarray]:
     split_like = (
         large.near_a_split(0.05) & large.ordinary_day & far_out & (has_open | (size > np.log(1.75)))
     )
-    quiet = (large.range < np.maximum(0.04, 3 * large.usual_move)) & ~(large.surge > 1.5)
+    quiet = large.range < np.where(large.surge < 3, 0.06, 0.04)
+    quiet &= ~(large.surge >= 3)
     vast = (abs(large.move) > np.log(10)) | (
         (abs(large.move) > np.log(3)) & ~busy & ~(large.range > 0.3)
     )
@@ -157,12 +158,10 @@ def suspect_moves(history: History) -> dict[str, np.ndarray]:
         "a return after a long absence (perhaps a reused ticker)": (history.pause > LOOKBACK)
         & (age > 0),
     }
-    erratic = recent_count(np.logical_or.reduce(list(doubts.values())), age, 60)
-    frozen = recent_count(
-        stale | (history.high == history.low) & (history.volume >= 0), age, LOOKBACK
-    )
-    doubts["a jump in a corrupt or barely traded series"] = spread(
-        (erratic[rows] > 0) | (frozen[rows] >= 3)
-    )
+    doubted = np.logical_or.reduce(list(doubts.values()))
+    erratic = (recent_count(doubted, age, 60) >= 2) | (recent_count(doubted, age, 1) > 0)
+    flat = stale | ((history.high == history.low) & (history.volume >= 0))
+    corrupt = erratic | (recent_count(flat, age, LOOKBACK) >= 3)
+    doubts["a jump in a corrupt or barely traded series"] = spread(corrupt[rows])
     doubts["an unchanged price with no trading"] = stale
     return doubts

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from stock_news.errors import UserError
 from stock_news.ingest.quality import Notes
-from stock_news.ingest.reader import Batch
+from stock_news.ingest.reader import Batch, matches
 
 _CURRENCY = r"[A-Z]{0,2}\p{Sc}|\b(USD|EUR|GBP|GBX|GBp|JPY|CHF|CAD|AUD|HKD|CNY|INR|SEK)\b"
 _PARTS = (
@@ -44,7 +44,7 @@ def read_numbers(
     written = {}
     for column in present:
         cells = batch.cells[column]
-        if pa.types.is_large_string(cells.type) or pa.types.is_string(cells.type):
+        if not (pa.types.is_primitive(cells.type) or pa.types.is_decimal(cells.type)):
             written[column] = cells = batch.text(column)
             if not plain:
                 continue
@@ -85,7 +85,7 @@ def _read_written(
         numbers[column] = np.where(uses_comma[batch.origin], comma, point)
         given = columns[column].is_valid().to_numpy()
         if (lost := given & np.isnan(numbers[column])).any():
-            code = pc.match_substring_regex(columns[column], _NO_VALUE).fill_null(False).to_numpy()
+            code = matches(columns[column], _NO_VALUE)
             batch.tolerate(column, lost & ~code, given, "a number")
             issue = "a letter code or other text in place of a number, left blank"
             notes.add(issue, "repaired", lost.sum(), batch.cite(column, lost))

@@ -69,7 +69,7 @@ def _stories(
     ).take(feed.codes)
     stamps = read_stamps(batch, "published_at", settings.date_order)
     stamps = Stamps(stamps.wall, np.where(overridden, NAT, stamps.utc), stamps.has_time)
-    arrival = read_stamps(batch, "available_at", settings.date_order)
+    arrival = read_stamps(batch, "available_at", settings.date_order, strict=True)
     return pd.DataFrame(
         {
             "title": title,
@@ -162,7 +162,8 @@ def _report_zones(rows: pd.DataFrame, settings: InputParameters, notes: Notes) -
     )
     for name in settings.source_zones:
         if fold(name) not in feeds:
-            detail = f"No story comes from {name}. The sources are {listed(rows['feed'].value_counts().index)}."
+            known = listed(rows["feed"].value_counts().index)
+            detail = f"No story comes from {name}. The sources are {known}."
             notes.add("input.timezone names an unknown source", "suspected", 1, detail)
 
 

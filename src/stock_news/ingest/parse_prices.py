@@ -231,7 +231,7 @@ def _one_spelling(rows: pd.DataFrame, when: str) -> pd.DataFrame:
     if len(set(map(tickers.key, distinct))) == len(distinct):
         return rows
     by_age = rows.groupby("ticker")[when].min().sort_values(kind="stable").index
-    return rows.assign(ticker=tickers.respell(rows["ticker"], by_age))
+    return rows.assign(ticker=tickers.respell(rows["ticker"], sorted(by_age, key=str.islower)))
 
 
 def in_order(rows: pd.DataFrame, when: str) -> pd.DataFrame:

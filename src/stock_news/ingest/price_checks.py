@@ -37,7 +37,7 @@ def check_calendar(
         return
     stock = (age == 0).cumsum() - 1
     size, shut = np.bincount(stock), np.bincount(stock, traded)
-    weekend = np.bincount(stock[traded], rows["date"][traded].dt.dayofweek >= 5, len(size))
+    weekend = np.bincount(stock[traded], rows["date"][traded].dt.day_of_week >= 5, len(size))
     span = pd.Series(day[day >= 0]).groupby(stock[day >= 0]).agg(["min", "max", "size"])
     missed = (
         (span["max"] - span["min"] + 1 - span["size"])
@@ -53,7 +53,7 @@ def check_calendar(
     if size[misfit].sum() >= len(rows) / 2:
         raise UserError(
             f"The {notes.table} of {names} do not fit the {clock.exchange} calendar: "
-            f"{example['ticker']} trades on {example['date']:%Y-%m-%d}, when that exchange was shut. "
+            f"{example['ticker']} trades on {example['date']:%Y-%m-%d}, when it was shut. "
             "Set clock.exchange to theirs, such as XNYS, XLON or XTKS, or check the dates."
         )
     detail = (

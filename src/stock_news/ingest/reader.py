@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from xml.etree.ElementTree import ParseError
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -72,10 +73,7 @@ class Batch:
             cells = pa.chunked_array([pa.array(map(as_text, cells.to_pylist()), TEXT)])
         cells = cells.cast(TEXT)
         cells = pc.utf8_trim_whitespace(cells) if trim else cells
-        short = pc.less(pc.binary_length(cells), 5)
-        if not pc.any(short).as_py():
-            return cells
-        return pc.if_else(pc.is_in(cells, _BLANK), pa.scalar(None, TEXT), cells)
+        return pa.chunked_array(map(_without_blanks, cells.chunks), TEXT)
 
     def per_file(self, mask: np.ndarray) -> np.ndarray:
         """How many of each origin's rows `mask` selects."""
@@ -96,6 +94,24 @@ class Batch:
                 f"{self.cite(column, bad & hopeless[self.origin])}, which is not {kind}. "
                 f"Correct such values, or name the right column with input.columns.HEADER={column}."
             )
+
+
+def matches(text: pd.Series | pa.Array | pa.ChunkedArray, pattern: str) -> np.ndarray:
+    """Which texts hold `pattern`. pandas' own `contains` runs many patterns in Python."""
+    cells = pa.array(text) if isinstance(text, pd.Series) else text
+    return np.asarray(pc.match_substring_regex(cells, pattern).fill_null(False))
+
+
+def _without_blanks(cells: pa.Array) -> pa.Array:
+    """Null where a cell only says that it is empty. The text, which may be vast, is not copied."""
+    short = np.flatnonzero(pc.less(pc.binary_length(cells), 5).fill_null(False))
+    blank = short[np.asarray(pc.is_in(cells.take(short), _BLANK))]
+    if not len(blank):
+        return cells
+    valid = np.append(np.zeros(cells.offset, bool), cells.is_valid())
+    valid[cells.offset + blank] = False
+    buffers = [pa.py_buffer(np.packbits(valid, bitorder="little")), *cells.buffers()[1:]]
+    return pa.Array.from_buffers(TEXT, len(cells), buffers, offset=cells.offset)
 
 
 def read_batches(files: InputFiles, settings: InputParameters, notes: Notes) -> list[Batch]:
@@ -142,7 +158,8 @@ def _sheets(
         ) from error
     except _DAMAGE as error:
         raise UserError(
-            f"{file.name} is damaged or incomplete ({str(error)[:200]}). Correct it, or export it again."
+            f"{file.name} is damaged or incomplete ({str(error)[:200]}). "
+            "Correct it, or export it again."
         ) from error
 
 
@@ -169,7 +186,7 @@ def _locate(name: str, headers: list[str], vocabulary: Vocabulary) -> dict[str, 
         if len(positions) > 1:
             raise UserError(
                 f"{name} has more than one column for {column}: "
-                f"{', '.join(repr(headers[at]) for at in positions[:5])}. Remove or rename all but one."
+                f"{', '.join(repr(headers[at]) for at in positions[:5])}. Keep just one."
             )
     positions_of = {column: positions[0] for column, positions in found.items()}
     if when not in positions_of:

@@ -37,7 +37,7 @@ def read_json(name: str, text: str, vocabulary: Vocabulary) -> pa.Table:
 
 
 def read_feed(name: str, text: str, vocabulary: Vocabulary) -> pa.Table:
-    """Read the items of an RSS or Atom feed. Their source is the feed's title unless they give one."""
+    """Read the items of an RSS or Atom feed. Their source defaults to the feed's title."""
     root = ElementTree.fromstring(text.lstrip())
     if root.tag.rpartition("}")[2] not in ("rss", "feed", "RDF"):
         raise UserError(f"{name} is XML but not an RSS or Atom feed. Save it as CSV or JSON.")
@@ -92,7 +92,9 @@ def _find_records(node: Any, vocabulary: Vocabulary, ticker: str | None) -> Iter
     """Walk down to the objects that have the table's columns, noting a ticker on the way."""
     if isinstance(node, list):
         rows = [row for row in node if isinstance(row, dict)]
-        if any(_is_record(row, vocabulary) for row in rows[:20]):
+        if any(
+            _is_record(row, vocabulary) and not _transposed(row, vocabulary) for row in rows[:20]
+        ):
             yield from ({**row, "": ticker} if ticker else row for row in rows)
         else:
             for child in node:
@@ -143,8 +145,10 @@ def _transposed(node: Record, vocabulary: Vocabulary) -> list[Record]:
     names, rows = node.get("columns") or node.get("column_names"), node.get("data")
     if isinstance(names, list) and isinstance(rows, list):
         index = node.get("index") or [None] * len(rows)
+        if any(isinstance(row, dict) for row in rows):
+            return []
         return [
-            {"index": label, **dict(zip(map(str, names), row, strict=True))}
+            _indexed(label) | dict(zip(map(str, names), row, strict=True))
             for label, row in zip(index, rows, strict=True)
         ]
     if node and all(isinstance(row, dict) and _DATE_KEY.match(key) for key, row in node.items()):
@@ -158,13 +162,17 @@ def _transposed(node: Record, vocabulary: Vocabulary) -> list[Record]:
     labels = next(
         (cells for key, cells in columns.items() if vocabulary.meaning(key) in needed), {}
     )
-    if not all(str(label)[:1].isdigit() for label in labels):
+    if any(isinstance(cell, dict) or not str(key)[:1].isdigit() for key, cell in labels.items()):
         return []
     return [
-        {"date" if _DATE_KEY.match(str(label)) else "index": label}
-        | {key: cells.get(label) for key, cells in columns.items()}
+        _indexed(label) | {key: cells.get(label) for key, cells in columns.items()}
         for label in labels
     ]
+
+
+def _indexed(label: Any) -> Record:
+    """A row's label as its date, if that is what it is."""
+    return {"date": label} if _DATE_KEY.match(str(label)) else {}
 
 
 def _flatten(record: Record, prefix: str = "") -> Record:

@@ -2,12 +2,14 @@
 
 from collections.abc import Collection
 
+import numpy as np
 import pandas as pd
 
 from stock_news import schemas
 from stock_news.clock import Clock
 from stock_news.errors import UserError
 from stock_news.ingest import tickers, zones
+from stock_news.ingest.clean_news import plain_text
 from stock_news.ingest.dates import read_dates, read_stamps
 from stock_news.ingest.files import InputFiles
 from stock_news.ingest.numbers import read_numbers
@@ -39,7 +41,7 @@ def parse_side_table(
                 stamps = read_stamps(batch, name, settings.date_order)
                 columns[name] = zones.as_utc(zones.known_from(batch, name, stamps, zone, clock))
             elif kind == "str":
-                columns[name] = batch.text(name).to_pandas()
+                columns[name] = plain_text(batch.text(name).to_pandas())
             else:
                 columns[name] = read_dates(batch, name, settings.date_order, clock)
         if columns["ticker"].isna().all():
@@ -96,8 +98,8 @@ def clean_side_table(rows: pd.DataFrame, priced: Collection[str], notes: Notes) 
     return rows.sort_values(order, kind="stable", ignore_index=True)
 
 
-def _factors(batch: Batch, settings: InputParameters, notes: Notes) -> dict:
-    factors = {}
+def _factors(batch: Batch, settings: InputParameters, notes: Notes) -> dict[str, np.ndarray]:
+    factors: dict[str, np.ndarray] = {}
     for name in batch.headers:
         if name in ("available_at", "ticker"):
             continue

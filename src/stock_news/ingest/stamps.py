@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from dateutil import parser as date_parser
 
-from stock_news.clock import _local_to_utc
+from stock_news.clock import local_to_utc
 
 NAT = np.datetime64("NaT", "us")
 SECOND = np.timedelta64(1_000_000, "us")
@@ -31,6 +31,7 @@ _PARTS = (
     r"\s*(?P<zone>.*?)(?P<year> \d{4})?)?$"
 )
 _ISO = r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d($|[Z+ -])"
+_TIME_FIRST = r"^(\d\d?:[\d:]+(?: ?[aApP]\.?[mM]\.?)?(?: [A-Z]{1,3}T| UTC)?),? (.+)$"
 _COMPACT = r"^((?:19|20)\d\d)([01]\d)([0-3]\d)[T ]?([0-2]\d)([0-5]\d)([0-5]\d)?($|[Z+-].*)"
 
 
@@ -53,7 +54,7 @@ def midnight(times: np.ndarray) -> np.ndarray:
 
 def to_utc(wall: np.ndarray, zone: str) -> np.ndarray:
     """Wall-clock times in `zone` as UTC. In the hour that occurs twice, the later one is safe."""
-    return _local_to_utc(pd.DatetimeIndex(wall), zone, late=True).tz_localize(None).to_numpy()
+    return local_to_utc(pd.DatetimeIndex(wall), zone, late=True).tz_localize(None).to_numpy()
 
 
 def to_wall(utc: np.ndarray, zone: str | dt.tzinfo) -> np.ndarray:
@@ -72,6 +73,8 @@ def parse_stamps(text: pa.Array) -> tuple[Stamps, Stamps]:
                 wall, _apply_zones(wall, pc.utf8_slice_codeunits(text, 19)), ~np.isnat(wall)
             )
             return stamps, stamps
+    text = pc.replace_substring_regex(text, r"\s{2,}|[\n\t\x{a0}\x{202f}]", " ")
+    text = pc.replace_substring_regex(text, _TIME_FIRST, r"\2 \1")
     text = pc.replace_substring_regex(text, _COMPACT, r"\1-\2-\3 \4:\5:\6\7")
     text = pc.replace_substring_regex(text, r"(:\d\d):($|\D)", r"\1\2")
     counted = pc.match_substring_regex(text, r"^(\d{5}|\d{9,19})(\.\d+)?$|^\d(\.\d+)?e\+\d+$")

@@ -5,6 +5,7 @@ import pandas as pd
 
 from stock_news.clock import Clock
 from stock_news.ingest.quality import Notes
+from stock_news.ingest.reader import matches
 from stock_news.ingest.stamps import to_utc, to_wall
 
 HOUR = 3_600_000_000  # microseconds
@@ -72,7 +73,7 @@ def suspect_false_zones(rows: pd.DataFrame, clock: Clock, notes: Notes) -> None:
             reason = "Its stories about the close are stamped before the close"
         elif shift > 1:
             reason = "Its daily rhythm does not move with daylight saving"
-        elif shift > -1 and rhythm[at].sum() > max(4, 0.2 * len(at)):
+        elif shift > -1 and len(at) >= 30 and rhythm[at].sum() > max(4, 0.2 * len(at)):
             reason = "Read as UTC, much of it comes out in the exchange's night"
         else:
             continue
@@ -88,7 +89,7 @@ def suspect_false_zones(rows: pd.DataFrame, clock: Clock, notes: Notes) -> None:
 
 def _closing_stories(rows: pd.DataFrame, clock: Clock) -> tuple[np.ndarray, np.ndarray]:
     """Reports of a day's close, and those of them that follow it only if their label is false."""
-    closing = rows["title"].str.contains(_AFTER_THE_CLOSE).to_numpy(bool)
+    closing = matches(rows["title"], _AFTER_THE_CLOSE)
     too_early = np.zeros(len(rows), bool)
     if closing.any():
         wall = rows["wall"].to_numpy()[closing]

@@ -36,6 +36,6 @@ def _clean_node(table: str) -> Node:
         (nodes.clean_daily, "params:clock") if is_daily else (nodes.clean, "parsed_prices")
     )
     function = update_wrapper(partial(step, table), step, assigned=("__name__",))
-    del function.__wrapped__  # type: ignore[attr-defined]
+    del function.__wrapped__
     outputs = [table, f"{table}_clean_notes"]
     return Node(function, [f"parsed_{table}", other], outputs, name=f"clean_{table}", tags="clean")
