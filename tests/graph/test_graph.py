@@ -10,11 +10,11 @@ from stock_news.prices.panel import build_panel
 from tests.models.worlds import DAYS, SPLIT, prices_from
 
 
-@pytest.fixture(scope="module")
-def values():
+@pytest.fixture(scope="module", params=[0.03, 0.3])
+def values(request):
     random = np.random.default_rng(0)
     values = random.normal(100, 1, (60, 300))
-    values[random.random(values.shape) < 0.3] = np.nan
+    values[random.random(values.shape) < request.param] = np.nan
     values[:, 0], values[:, 1], values[:40, 2] = 0.1, np.nan, np.nan
     return values
 
