@@ -82,3 +82,9 @@ def test_answers_where_there_is_nothing_to_test():
     assert set(judge_news(equal, has_news=False).answer) == {"no news given"}
     assert set(judge_news(equal, has_news=True).answer) == {"no", "not run"}
     assert set(judge_news(short, has_news=True).answer) == {"too few days", "not run"}
+
+
+def test_a_lone_stock_has_no_excess_return_to_score():
+    predictions, rows = twins(80, 1, skills=(1, 0))
+    assert set(judge_news(predictions, has_news=True).answer) == {"not run"}
+    assert score_models(predictions, rows, None).empty

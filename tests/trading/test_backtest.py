@@ -118,6 +118,17 @@ def test_a_stock_is_sold_when_it_leaves_the_universe():
     assert np.prod(1 + account(result, "long_only").gross) == pytest.approx(expected)
 
 
+def test_leaving_the_universe_on_the_last_day_is_no_escape_from_delisting():
+    opens, closes = random_prices(40, 2)
+    closes[START + 1 :, 0] = nan
+    days = market(opens, closes, START)[0].days
+    ends = [days[START], pd.NaT]
+    universe = pd.DataFrame({"ticker": ["S000", "S001"], "start": days[0], "end": ends})
+    panel, split = market(opens, closes, START, universe=universe)
+    result = trade(panel, split, np.tile([1.0, 0], (41, 1)), delisting_return=-0.3)
+    assert account(result, "long_only").gross[1] == pytest.approx(-0.3)
+
+
 def test_later_prices_change_no_earlier_result():
     opens, closes = random_prices(60, 10)
     forecast = np.random.default_rng(0).normal(size=(61, 10))

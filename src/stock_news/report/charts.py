@@ -15,11 +15,11 @@ _IC_WINDOW = 63
 def gains(verdict: pd.DataFrame) -> Figure:
     """What the news adds to each target's score, with its interval."""
     rows = verdict.dropna(subset="gain").rename(columns={"gain": "value"})
-    colours = [plot.GREEN if answer == YES else plot.GREY for answer in rows["answer"]]
+    colours = ["#7cc49b" if answer == YES else "#c5cad3" for answer in rows["answer"]]
     trace = {"type": "bar", "orientation": "h", "name": "", "marker": {"color": colours}}
     trace |= {"x": values(rows["value"]), "y": list(map(label, rows["target"]))}
     trace |= {"error_x": plot.whiskers(rows) | {"color": plot.INK}}
-    x, y = axis("Gain in score over prices only"), axis(autorange="reversed")
+    x, y = axis("Gain over prices only"), axis(autorange="reversed", ticksuffix=" ")
     return figure([trace] if len(rows) else [], x, y, showlegend=False, bargap=0.45, height=330)
 
 

@@ -49,7 +49,7 @@ def network(results: Results, shown: np.ndarray) -> plot.Figure:
         traces.append(plot.line(sector, *place[members].round(2).T, **style))
     hidden = plot.axis(visible=False)
     return plot.figure(
-        traces, hidden, hidden, height=420 if few else 620, showlegend=len(common) > 0
+        traces, hidden, hidden, height=480 if few else 620, showlegend=len(common) > 0
     )
 
 
@@ -74,8 +74,9 @@ def _edges(results: Results, shown: np.ndarray) -> pd.DataFrame:
 
 def _lay_out(ends: np.ndarray, nodes: int) -> np.ndarray:
     """Places at which nodes repel, edges attract, and a pull to the centre keeps islands close."""
+    pull = 1 if nodes > _ROOM_FOR_LABELS else 0.08  # slack edges leave room for labels
     linked = np.zeros((nodes, nodes), "float32")
-    linked[ends[:, 0], ends[:, 1]] = linked[ends[:, 1], ends[:, 0]] = 1
+    linked[ends[:, 0], ends[:, 1]] = linked[ends[:, 1], ends[:, 0]] = pull
     place = np.random.default_rng(0).normal(0, np.sqrt(nodes), (nodes, 2)).astype("float32")
     for reach in np.linspace(np.sqrt(nodes) / 2, 0.02, _STEPS).tolist():
         squares = (place**2).sum(axis=1)

@@ -1,19 +1,20 @@
 """The verdict in plain words, for the top of the page and the end of a run."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import pandas as pd
 
 from stock_news.report.results import Results, select
-from stock_news.report.wording import MEANINGS, interval, label, listing, number, p_value
+from stock_news.report.wording import MEANINGS, interval, label, listing, number
 from stock_news.scoring import verdict
 from stock_news.scoring.grids import ENSEMBLE
 from stock_news.trading.portfolios import LONG_SHORT
 
 SIMULATED = (
-    "This market is simulated. Its companies, prices and stories are invented, so these results "
-    "show what the tool does and say nothing about real markets."
+    "This market is simulated. Its companies, prices and stories are invented: "
+    "the results say nothing about real markets."
 )
 _IMPLAUSIBLE_IC = 0.15
 _MUCH_MISSING = 0.1
@@ -54,7 +55,7 @@ def _verdict(results: Results) -> tuple[str, dict[str, str]]:
             reason = f"The test period needs at least {verdict.FEWEST_DAYS} days."
         return "Whether the news adds anything could not be tested.", {"Why not?": reason}
     if yes.empty:
-        detail = f"No gain over {table['days'].max():.0f} test days is too large to be luck."
+        detail = f"Over {table['days'].max():.0f} test days, any gain is within the reach of luck."
         detail += " A small one may have gone unseen."
         return "No: there is no evidence that the news adds to prices.", {"How sure?": detail}
     helps = f"It helps to forecast {listing([MEANINGS[name] for name in yes['target']])}."
@@ -62,16 +63,18 @@ def _verdict(results: Results) -> tuple[str, dict[str, str]]:
         helps += (
             f" It shows no clear gain for {listing([MEANINGS[n] for n in no['target']], 'or')}."
         )
-    weakest = p_value(yes["p_adjusted"].max())
+    weakest = math.ceil(yes["p_adjusted"].max() * 1000) / 1000
     sure = (
         f"Over {yes['days'].max():.0f} days that no model was tuned on, each yes has "
-        f"p {weakest if weakest.startswith('<') else '≤ ' + weakest}"
+        f"p ≤ {max(weakest, 0.001):.3f}"
     )
     if (asked := len(yes) + len(no)) > 1:
         sure += f", after allowing for asking about {asked} targets"
     headline = "Yes: the news adds to what prices already say."
     if "excess_open_to_close" in no["target"].tolist():
         headline = "Yes, the news adds to prices, but not clearly to the move that can be traded."
+    elif "excess_open_to_close" not in yes["target"].tolist():
+        helps += " The tradable move from open to close was not tested."
     return headline, {"For what?": helps, "How sure?": f"{sure}."}
 
 
@@ -105,9 +108,11 @@ def _costs(results: Results) -> str:
     )
     text += f" and breaks even at {even:.1f} bp." if even > 0 else " and lost before costs too."
     lead = found.get("annual_return_over_twin")
-    if lead and results.stories and settings["model"] == ENSEMBLE:
+    if lead and lead.value and settings["model"] == ENSEMBLE:
         clear = "" if lead.low > 0 or lead.high < 0 else ", which could be luck"
-        text += f" The news changed that by {number(lead.value, '+.1%')}{_within(lead, '+.1%')}"
+        text += (
+            f" Against prices alone, that is {number(lead.value, '+.1%')}{_within(lead, '+.1%')}"
+        )
         text += f"{clear}."
     if net.low > 0 and settings["survivors_only"]:
         text += " The stocks look like survivors only, which can flatter this."

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 
+import bottleneck as bn
 import numpy as np
 import pandas as pd
 
@@ -23,7 +24,9 @@ class Grid:
 
     @property
     def scored(self) -> np.ndarray:
-        return np.isfinite(self.forecast) & np.isfinite(self.actual)
+        """The rows with an outcome; none if it is constant, like a lone stock's excess return."""
+        known = np.isfinite(self.forecast) & np.isfinite(self.actual)
+        return known & bool(known.any() and bn.nanmax(self.actual) > bn.nanmin(self.actual))
 
     @property
     def right(self) -> np.ndarray:

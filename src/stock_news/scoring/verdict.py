@@ -62,7 +62,7 @@ def answer(table: pd.DataFrame, has_news: bool) -> pd.DataFrame:
     adjusted = (ranked * np.arange(len(ranked), 0, -1)).cummax().clip(upper=1).reindex(table.index)
     answers = {
         NO_NEWS: np.full(len(table), not has_news),
-        NOT_FORECAST: table["days"].isna(),
+        NOT_FORECAST: table["days"].fillna(0) == 0,
         TOO_FEW: table["days"] < FEWEST_DAYS,
         YES: (adjusted < FALSE_YES_RATE) & (table["gain"] > 0),
     }

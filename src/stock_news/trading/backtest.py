@@ -172,7 +172,7 @@ def _warnings(panel: Panel, span: slice, venue: Venue, delisting_return: float) 
             "Opening prices are missing, copied from closes, or not after the cutoff. Orders "
             "therefore fill at the close of the day forecast, and earn the next day's return."
         )
-    if stopped := (venue.gone & venue.eligible).any(axis=0).sum():
+    if stopped := (venue.delisted[1:] & venue.eligible[:-1]).sum():
         yield (
             f"Stocks that stop trading in the test period: {stopped}. Positions in them end at the "
             f"last price and a further {delisting_return:.0%} (backtest.delisting_return)."

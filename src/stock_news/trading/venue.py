@@ -26,8 +26,8 @@ class Venue:
     """Whether there is a price, so that an order fills."""
     moves: np.ndarray
     """The return up to each open and close from the stock's last price; 0 where it has none."""
-    gone: np.ndarray
-    """The days after a stock's last price."""
+    delisted: np.ndarray
+    """The day after a stock's last price."""
 
     def first_return(self) -> np.ndarray:
         """From each day's entry to the next close. NaN where no order would have filled."""
@@ -57,9 +57,10 @@ def open_venue(panel: Panel, span: slice, delisting_return: float) -> Venue:
     moves = np.nan_to_num(marks[1:] / marks[:-1] - 1).reshape(prices.shape)
 
     gone = ~np.logical_or.accumulate(np.isfinite(panel.close[::-1]))[::-1]
-    moves[:, OPEN][gone[span] & rows] = delisting_return
+    delisted = (gone & np.isfinite(lag(panel.close)))[span]
+    moves[:, OPEN][delisted] = delisting_return
     eligible = rows & real if entry == OPEN else rows
-    return Venue(entry, eligible, np.isfinite(prices), moves, gone[span])
+    return Venue(entry, eligible, np.isfinite(prices), moves, delisted)
 
 
 def _has_real_opens(panel: Panel) -> np.ndarray:

@@ -20,7 +20,7 @@ def write_report(**datasets: Any) -> tuple[str, list[str], Figure, Figure, Figur
     folder = Path(results.parameters["output_dir"])
     lines = [*summary.lines(), "", f"Report:   {folder / '08_reporting/report.html'}"]
     lines.append(f"Scores:   {folder / '08_reporting/metrics.csv'}")
-    if results.forecast is not None:
+    if results.forecast is not None and len(results.forecast):
         lines.append(f"Forecast: {folder / '07_model_output/forecast.csv'}")
     headline = {"target": results.split.headline_target, "rows": "all"}
     return (
