@@ -9,6 +9,7 @@ from typing import Any, Protocol, TypeVar
 
 import joblib
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from stock_news.errors import UserError
 
@@ -73,8 +74,11 @@ def _results(
             if left > 1 and spent > 0.5 and spent / (done - 1) * left > 2 * _POOL_START_SECONDS:
                 break
     if done < len(items):
-        run = joblib.Parallel(return_as="generator", prefer="threads" if threads else None)
-        yield from run(joblib.delayed(function)(item, *shared) for item in items[done:])
+        count, prefer = joblib.effective_n_jobs(None), "threads" if threads else None
+        run = joblib.Parallel(count, return_as="generator", prefer=prefer)
+        # One core for each item's algebra, so that results do not depend on the number of workers.
+        with threadpool_limits(1, "blas"):
+            yield from run(joblib.delayed(function)(item, *shared) for item in items[done:])
 
 
 @contextmanager
