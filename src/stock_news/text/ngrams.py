@@ -43,7 +43,7 @@ def read_sentences(sentences: pd.DataFrame) -> pd.DataFrame:
 
 def phrase_matrix(read: pd.DataFrame) -> sparse.csr_array:
     """A row for each sentence of `read_sentences`, scaled so that length counts for little."""
-    packed = pa.chunked_array([pa.array(read["phrases"])]).combine_chunks()
+    packed = pa.table({"phrases": read["phrases"]})["phrases"].combine_chunks()
     _, offsets, data = packed.buffers()
     ends = np.frombuffer(offsets, "int32")[packed.offset :][: len(read) + 1] // 4
     slots = np.frombuffer(data, "int32", ends[-1])[ends[0] :]

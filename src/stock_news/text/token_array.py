@@ -61,7 +61,7 @@ class Tokens:
 
 def tokenize(sentences: pd.Series) -> Tokens:
     """Lower-case words, with each figure replaced by a token for its kind and magnitude."""
-    text = pa.chunked_array([pa.array(sentences, pa.large_string())]).combine_chunks()
+    text = pa.table({"text": sentences.astype("str")})["text"].combine_chunks()
     words = pc.utf8_split_whitespace(text)
     encoded = pc.dictionary_encode(words.flatten())
     # Only the distinct words pass through Python.

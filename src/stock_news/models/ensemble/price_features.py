@@ -170,11 +170,11 @@ def _calendar(panel: Panel) -> Features:
     days = panel.days
     sessions = panel.clock.sessions(days[0], days[-1])
     hours = ((sessions["close"] - sessions["open"]) / pd.Timedelta(hours=1)).to_numpy()
-    third_friday = (days.dayofweek == 4) & (days.day > 14) & (days.day < 22)
+    third_friday = (days.day_of_week == 4) & (days.day > 14) & (days.day < 22)
     expiry = third_friday * (1.0 + (days.month % 3 == 0))
     columns = {
-        "monday": days.dayofweek == 0,
-        "friday": days.dayofweek == 4,
+        "monday": days.day_of_week == 0,
+        "friday": days.day_of_week == 4,
         "days_shut": days.to_series().diff().dt.days,
         "session_hours": hours,
         "session_hours_before": lag(hours),
