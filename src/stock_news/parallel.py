@@ -3,8 +3,11 @@
 import logging
 import time
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from functools import partial
 from typing import Any, Protocol, TypeVar
 
 import joblib
@@ -18,7 +21,8 @@ Result = TypeVar("Result")
 
 _POOL_START_SECONDS = 3.0
 _PROGRESS_SECONDS = 10.0
-_CONNECT_SECONDS = 5
+_CONNECT_SECONDS = 3
+_client: ContextVar[Any] = ContextVar("client", default=None)
 
 
 class CachedMap(Protocol):
@@ -49,7 +53,12 @@ def parallel_map(
     """
     results: list[Result] = []
     started = reported = time.monotonic()
-    for result in _results(function, items, shared, threads):
+    client = _client.get()
+    for result in (
+        _locally(function, items, shared, threads)
+        if client is None
+        else _on_cluster(client, function, items, shared)
+    ):
         results.append(result)
         if (now := time.monotonic()) - reported > _PROGRESS_SECONDS:
             logger.info("%s: %d of %d, %.0f s", label, len(results), len(items), now - started)
@@ -57,45 +66,66 @@ def parallel_map(
     return results
 
 
-def _results(
+def _locally(
     function: Callable[..., Result], items: Sequence[Any], shared: tuple[Any, ...], threads: bool
 ) -> Iterator[Result]:
-    done = 0
-    backend, _ = joblib.parallel.get_active_backend()
-    if not threads and isinstance(backend, joblib.parallel.LokyBackend):
-        # Starting processes costs more than a small job, so work here until it proves large.
-        spent = 0.0
-        for done, item in enumerate(items, start=1):
-            started = time.monotonic()
-            yield function(item, *shared)
-            # The first item also pays for imports, so it says little about the rest.
-            spent += (time.monotonic() - started) * (done > 1)
-            left = len(items) - done
-            if left > 1 and spent > 0.5 and spent / (done - 1) * left > 2 * _POOL_START_SECONDS:
-                break
+    done, spent = 0, 0.0
+    # Starting processes costs more than a small job, so work here until it proves large.
+    for done, item in enumerate([] if threads else items, start=1):
+        started = time.monotonic()
+        yield function(item, *shared)
+        # The first item also pays for imports, so it says little about the rest.
+        spent += (time.monotonic() - started) * (done > 1)
+        left = len(items) - done
+        if left > 1 and spent > 0.5 and spent / (done - 1) * left > 2 * _POOL_START_SECONDS:
+            break
     if done < len(items):
-        count, prefer = joblib.effective_n_jobs(None), "threads" if threads else None
-        run = joblib.Parallel(count, return_as="generator", prefer=prefer)
+        run = joblib.Parallel(cores(), return_as="generator", prefer="threads" if threads else None)
         # One core for each item's algebra, so that results do not depend on the number of workers.
         with threadpool_limits(1, "blas"):
             yield from run(joblib.delayed(function)(item, *shared) for item in items[done:])
 
 
+def _on_cluster(
+    client: Any, function: Callable[..., Result], items: Sequence[Any], shared: tuple[Any, ...]
+) -> Iterator[Result]:
+    # The scheduler keeps each task's arguments, so it can rerun what a lost worker held. joblib's
+    # Dask backend leaves them on the workers alone, and fails.
+    ahead = 2 * sum(client.nthreads().values()) + 1
+    running: deque[Any] = deque()
+    for item in items:
+        running.append(client.submit(partial(function, item, *shared), pure=False))
+        if len(running) >= ahead:
+            yield running.popleft().result()
+    while running:
+        yield running.popleft().result()
+
+
+def cores() -> int:
+    """The number of local cores that the run may use."""
+    return int(joblib.effective_n_jobs(None))
+
+
 @contextmanager
 def workers(count: int | None = None, scheduler: str | None = None) -> Iterator[None]:
     """Run every `parallel_map` inside on `count` local cores (default: all), or on a cluster."""
-    if scheduler is None:
-        # joblib replaces a worker whose memory grew, as on loading the parser. Nothing is lost.
-        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
-        with joblib.parallel_config(n_jobs=count or -1):
-            yield
-        return
+    # joblib replaces a worker whose memory grew, as on loading the parser. Nothing is lost.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+    with ExitStack() as stack:
+        stack.enter_context(joblib.parallel_config(n_jobs=count or -1))
+        if scheduler is not None:
+            stack.callback(_client.reset, _client.set(stack.enter_context(_connect(scheduler))))
+        yield
+
+
+def _connect(scheduler: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
         raise UserError(
             "compute.scheduler needs Dask. Install the project with its `cluster` extra."
         ) from None
+    warnings.filterwarnings("ignore", "Sending large graph")
     try:
         client = Client(scheduler, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as error:
@@ -103,5 +133,11 @@ def workers(count: int | None = None, scheduler: str | None = None) -> Iterator[
             f"No Dask scheduler answers at {scheduler} ({error}). "
             "Start one with `dask scheduler`, or unset compute.scheduler."
         ) from None
-    with client, joblib.parallel_config(backend="dask", n_jobs=-1):
-        yield
+    try:
+        client.wait_for_workers(1, timeout=10 * _CONNECT_SECONDS)
+    except TimeoutError:
+        client.close()
+        raise UserError(
+            f"The Dask scheduler at {scheduler} has no workers. Run `dask worker {scheduler}`."
+        ) from None
+    return client

@@ -31,12 +31,13 @@ def scramble_future(
         )
         others = table.sample(len(later), random_state=random).assign(**{time: later[time].array})
         changed[name] = pd.concat([table[known], others], ignore_index=True)
-    universe, earnings = tables["universe"], tables["earnings"]
+    universe = tables["universe"]
     changed["universe"] = universe.assign(
         start=universe["start"].mask(universe["start"] > day, universe["start"] + _DAYS_KEPT),
         end=universe["end"].mask(universe["end"] >= day, day),
     )
-    changed["earnings"] = earnings[earnings["date"] < day]
+    if "earnings" in tables:  # only where a model reads them
+        changed["earnings"] = tables["earnings"][tables["earnings"]["date"] < day]
     return tables | changed
 
 

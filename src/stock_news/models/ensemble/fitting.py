@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 import bottleneck as bn
-import joblib
 import numpy as np
 import pandas as pd
 
@@ -14,7 +13,7 @@ from stock_news.errors import Skip
 from stock_news.models.ensemble.learners import Job, fit_smooth, fit_trees
 from stock_news.models.ensemble.price_features import History
 from stock_news.models.ensemble.table import DAY_WIDE, FRESH_NEWS, FeatureTable
-from stock_news.parallel import parallel_map
+from stock_news.parallel import cores, parallel_map
 from stock_news.parameters.ensemble import EnsembleParameters
 from stock_news.prices.panel import lag
 from stock_news.prices.targets import SIZE_FLOOR
@@ -54,7 +53,7 @@ def fit_learners(
 
     # Too few forests to fill the cores get several cores each.
     forests = len(dates) * len({HEADS[name] for name in outcomes})
-    threads = max(joblib.effective_n_jobs(None) // forests, 1)
+    threads = max(cores() // forests, 1)
     fits: list[dict[str, Any]] = []
     work: list[tuple[dict[str, Any], str, Callable[..., dict[str, Any]]]] = []
     for date in dates:

@@ -73,8 +73,8 @@ def _run(subject: Pipeline, inputs: dict[str, Any], models: list[str] | None) ->
     wanted = subject.to_outputs(*(f"{name}_predictions" for name in models or known))
     pipeline = wanted + subject.only_nodes_with_outputs("predictions")
     datasets = {name: MemoryDataset(copy_mode="assign") for name in pipeline.datasets()}
-    for name in pipeline.inputs():
-        datasets[name].save(inputs.get(name))  # None stands for a model that is not rerun
+    for name in pipeline.inputs():  # a model that is not rerun has no predictions
+        datasets[name].save(inputs.get(name, pd.DataFrame()))
     SequentialRunner().run(pipeline, DataCatalog(datasets))  # type: ignore[arg-type]
     return datasets["predictions"].load()
 
