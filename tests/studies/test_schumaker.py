@@ -45,6 +45,8 @@ def test_entry_and_exit_prices(time, protocol, entry, exit):
     stories = stories_at(f"2023-03-13 {time}", "2023-03-13 11:00", "2023-03-14 11:00")
     [case] = schumaker.with_prices(stories, bars, protocol, SETTINGS).itertuples()
     assert (case.entry, case.move) == pytest.approx((entry, exit / entry - 1))
+    closes_only = schumaker.with_prices(stories, bars.assign(open=np.nan), protocol, SETTINGS)
+    assert closes_only["entry"].tolist() == [entry + 0.5]
     with pytest.raises(Skip, match="longer than half the horizon"):
         schumaker.with_prices(stories, bars.iloc[::3], protocol, SETTINGS)
 

@@ -112,7 +112,7 @@ def with_prices(
 
     As published, entry is the price when the story came out: the open of the bar under way. Point
     in time, it is the open of the first bar that starts later. The move runs to the close of the
-    bar under way at the horizon.
+    bar under way at the horizon. A bar without an open is entered at its close.
     """
     if bars.empty:
         raise Skip("the input has no bars table")
@@ -139,7 +139,8 @@ def with_prices(
     time, published = stories["published_at"], protocol == AS_PUBLISHED
     first = bar(time, "backward" if published else "forward", exact=published)
     last = bar(time + horizon, "backward", exact=False)
-    priced = stories.assign(entry=first["open"], move=last["close"] / first["open"] - 1)
+    entry = first["open"].fillna(first["close"])
+    priced = stories.assign(entry=entry, move=last["close"] / entry - 1)
     return priced[((first["timestamp"] - time).abs() < horizon) & np.isfinite(priced["move"])]
 
 
