@@ -1,5 +1,8 @@
 """Finds news sources whose times look too early."""
 
+from collections import defaultdict
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
@@ -10,67 +13,92 @@ from stock_news.prices.panel import lag
 from stock_news.text.cues import read_cues
 from stock_news.text.token_array import tokenize
 
-PLAUSIBLE = 0.1
-"""The most that a headline's wording can honestly correlate with the next tradable move."""
+PLAUSIBLE = 0.03
+"""A correlation with later moves that slow reactions alone can explain."""
 
 _LEAST = 50
 _LATE_HOURS = 6
 
 
 def check_stamps(mentions: pd.DataFrame, news: pd.DataFrame, history: History) -> list[Finding]:
-    """For each source, how well plainly good or bad headlines track the first session after them.
+    """For each source, whether good or bad headlines track later moves better than they should.
 
-    A price answers public news within minutes, so by the next open little is left. A source that
-    foretells the session was probably written during or after it. A wrong zone shows in the last
-    hours before the open, and a wrong date at any hour, so the two are tested apart.
+    A price answers public news within minutes, so a true stamp lies inside the move that its story
+    tracks best. With a wrong date, stories track the day after the next open better than that. With
+    a wrong zone, those stamped in the last hours before the open track it far better than the rest.
     """
     panel = history.panel
     titles = mentions[mentions["position"] == 0]
     wording = np.sign(read_cues(tokenize(titles["masked"]))["wording"].to_numpy())
-    sessions = panel.clock.sessions(panel.days[0], panel.days[-2])
+    sessions = panel.clock.sessions(panel.days[0], panel.days[-1])
+    opens, closes = pd.DatetimeIndex(sessions["open"]), pd.DatetimeIndex(sessions["close"])
     times = pd.DatetimeIndex(titles["published_at"])
-    day = pd.DatetimeIndex(sessions["open"]).searchsorted(times, side="right")
-    stock = panel.columns(titles["ticker"])
-    used = (wording != 0) & (stock >= 0) & (day > 0) & (day < len(sessions))
-    day, stock = day[used], stock[used]
-    # Without opens, the first return sure to begin after a story is that of the day after.
-    moves = history.session / lag(history.volatility)
-    if np.isnan(moves).all():
-        moves = np.roll(history.excess / lag(history.volatility), -1, axis=0)
-    wait = pd.DatetimeIndex(sessions["open"])[day] - times[used]
+    day, stock = opens.searchsorted(times, side="right"), panel.columns(titles["ticker"])
+    used = (wording != 0) & (stock >= 0) & (day > 0) & (day < len(sessions) - 1)
+    day, stock, times = day[used], stock[used], times[used]
+
+    # Without opens, a whole day's return counts as its gap: it may have begun before the story.
+    gap = np.where(np.isnan(history.gap), history.excess, history.gap)
+    session = np.nan_to_num(history.session)
+    in_session = np.where(np.isnan(history.gap), history.excess, session)[day - 1, stock]
+    moves = {
+        "around": gap[day, stock] + np.where(times < closes[day - 1], in_session, 0),
+        "after": session[day, stock] + gap[day + 1, stock],
+    }
+    scale = 2 * lag(history.volatility)[day - 1, stock]
     table = pd.DataFrame(
         {
-            "source": news["source"].fillna("the news").to_numpy()[titles["story"][used]],
-            "late": wait < pd.Timedelta(hours=_LATE_HOURS),
+            "source": news["source"].fillna("the news").array[titles["story"].to_numpy()[used]],
+            "late": opens[day] - times < pd.Timedelta(hours=_LATE_HOURS),
             "day": day,
             "stock": stock,
             "wording": wording[used],
-            "move": np.tanh(moves[day, stock] / 2),
         }
+        | {name: np.tanh(move / scale) for name, move in moves.items()}
     ).dropna()
     cells = table.groupby(["source", "late", "day", "stock"]).mean().reset_index()
-    groups = [group for _, group in cells.groupby(["source", "late"]) if len(group) >= _LEAST]
-    if not groups:
+    sources: dict[str, dict[bool, _Tracking]] = defaultdict(dict)
+    for (source, late), group in cells.groupby(["source", "late"]):
+        if len(group) >= _LEAST:
+            sources[source][late] = _tracking(group)
+    if not sources:
         detail = f"Not tested: no source has {_LEAST} plainly good or bad headlines."
         return [Finding("news times", True, detail)]
-    margin = -ndtri(FALSE_ALARMS / len(groups))
-    return [_judge(group, margin) for group in groups]
+    margin = -ndtri(FALSE_ALARMS / len(sources) / 3)
+    return [_judge(source, groups, margin) for source, groups in sources.items()]
 
 
-def _judge(cells: pd.DataFrame, margin: float) -> Finding:
-    wording, move = (
-        (cells[name] - cells[name].mean()) / (cells[name].std(ddof=0) + 1e-9)
-        for name in ("wording", "move")
+class _Tracking(NamedTuple):
+    """Correlations of wording with the move around the stamp, and with the one after it."""
+
+    around: float
+    after: float
+    error: float
+
+
+def _tracking(cells: pd.DataFrame) -> _Tracking:
+    values = cells[["wording", "around", "after"]]
+    standard = (values - values.mean()) / (values.std(ddof=0) + 1e-9)
+    around, after = (standard["wording"] * standard[name] for name in ("around", "after"))
+    error = np.linalg.norm((after - after.mean()).groupby(cells["day"]).sum()) / len(cells)
+    return _Tracking(around.mean(), after.mean(), float(error))
+
+
+def _judge(source: str, groups: dict[bool, _Tracking], margin: float) -> Finding:
+    too_early = any(
+        after - margin * error > PLAUSIBLE and after > around
+        for around, after, error in groups.values()
     )
-    product = wording * move
-    tracking = product.mean()
-    error = np.linalg.norm((product - tracking).groupby(cells["day"]).sum()) / len(cells)
-    passed = bool(tracking - margin * error <= PLAUSIBLE)
-    when = "within" if cells["late"].iloc[0] else "more than"
-    detail = (
-        f"Headlines stamped {when} {_LATE_HOURS} hours before an open correlate {tracking:.2f} "
-        f"(± {error:.2f}) with the session after it, on {len(cells):,} stock-days."
+    if len(groups) == 2:
+        late, rest = groups[True], groups[False]
+        surely = late.after - margin * np.hypot(late.error, rest.error)
+        too_early |= surely > max(1.5 * rest.after, PLAUSIBLE)
+    detail = " ".join(
+        f"Headlines stamped {'within' if late else 'over'} {_LATE_HOURS} hours before an open "
+        f"correlate {around:.2f} with the move around their stamp, and {after:.2f} ± {error:.2f} "
+        "with the day after that open."
+        for late, (around, after, error) in groups.items()
     )
-    if not passed:
+    if too_early:
         detail += " That is implausible: check this source's zone (input.timezone) and dates."
-    return Finding(f"news times: {cells['source'].iloc[0]}", passed, detail)
+    return Finding(f"news times: {source}", not too_early, detail)

@@ -102,6 +102,6 @@ def give_verdict(findings: pd.DataFrame) -> None:
     if len(failed):
         raise UserError(
             f"Audit FAILED {len(failed)} of {len(findings)} checks: "
-            f"{'; '.join(failed['check'])}. Do not trust this setup's scores."
+            f"{'; '.join(failed['check'].unique())}. Do not trust this setup's scores."
         )
     logger.info("Audit PASSED all %d checks: nothing was found to look ahead.", len(findings))
