@@ -5,12 +5,7 @@ from typing import Annotated, Any
 import pandas as pd
 import pandera.pandas as pa
 
-MARKET = "^MARKET"
-"""The ticker of news about the whole market."""
-
-RETURN_TARGETS = ("close_to_close", "excess_return", "excess_gap", "excess_open_to_close")
-SIZE_TARGETS = ("move_size", "abnormal_volume")
-TARGETS = RETURN_TARGETS + SIZE_TARGETS
+from stock_news.names import MARKET as MARKET
 
 Time = Annotated[pd.DatetimeTZDtype, "us", "UTC"]
 Day = pd.Timestamp

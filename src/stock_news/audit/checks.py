@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from stock_news.schemas import RETURN_TARGETS
+from stock_news.names import RETURN_TARGETS
 from stock_news.scoring.statistics import mean_test
 
 FALSE_ALARMS = 0.001

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from stock_news.models.interface import DailyModel, as_predictions
+from stock_news.names import SIZE_TARGETS
 from stock_news.prices.panel import Panel, lag, rolling_mean
-from stock_news.schemas import SIZE_TARGETS
 from stock_news.split import Split
 from stock_news.state import State
 

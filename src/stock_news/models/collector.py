@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from stock_news.names import TARGETS
 from stock_news.prices.panel import Panel
-from stock_news.schemas import TARGETS
 from stock_news.split import Split
 
 _NUMBERS = ("forecast", "prob_up", "low", "high")

@@ -49,9 +49,6 @@ class Parameters(core.Section):
 def check_parameters(raw: dict[str, Any]) -> Parameters:
     """Type the merged configuration, or say what is wrong with it."""
     try:
-        raw = {
-            k: {} for k, f in Parameters.model_fields.items() if k not in ("seed",)
-        } | raw  # TEMP
         return Parameters.model_validate(raw)
     except ValidationError as error:
         problems = dict(_explain(problem) for problem in error.errors())

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, PositiveInt, field_validator
 
+from stock_news.names import TARGETS
 from stock_news.parameters.core import Section, Spaced
-from stock_news.schemas import TARGETS
 
 _MONTHS = {"never": None, "yearly": 12, "half_yearly": 6, "quarterly": 3, "monthly": 1}
 

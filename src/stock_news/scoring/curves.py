@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from stock_news.schemas import RETURN_TARGETS
+from stock_news.names import RETURN_TARGETS
 from stock_news.scoring import measures
 from stock_news.scoring.grids import ENSEMBLE, TWIN, Predictions
 from stock_news.scoring.measures import Rows

@@ -6,7 +6,7 @@ from itertools import combinations, product
 import numpy as np
 import pandas as pd
 
-from stock_news.schemas import RETURN_TARGETS, SIZE_TARGETS, TARGETS
+from stock_news.names import RETURN_TARGETS, SIZE_TARGETS, TARGETS
 from stock_news.scoring import measures
 from stock_news.scoring.grids import Grid, Predictions
 from stock_news.scoring.measures import Measure, Rows

@@ -10,12 +10,12 @@ import pandas as pd
 from stock_news.errors import Skip
 from stock_news.models import lstm, svr
 from stock_news.models.rows import LEAST_ROWS, TARGET, scored_rows
+from stock_news.names import MARKET
 from stock_news.parameters.paper_studies import TipirisettyParameters
 from stock_news.parameters.papers import LstmParameters, SvrParameters
 from stock_news.parameters.studies import StudiesParameters
 from stock_news.prices.features import clip, next_window, window_unit
 from stock_news.prices.panel import Panel
-from stock_news.schemas import MARKET
 from stock_news.split import Split
 from stock_news.state import State
 from stock_news.studies.protocols import AS_PUBLISHED, PROTOCOLS, Protocol, choose_stocks

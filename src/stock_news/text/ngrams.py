@@ -3,13 +3,17 @@
 Saved models hold weights for these hashes: changing them needs a new format version.
 """
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from scipy import sparse
 
 from stock_news.text.cues import classify, read_cues
 from stock_news.text.token_array import Tokens, tokenize
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 BITS = 18
 SIGNATURES = ("signature_0", "signature_1", "signature_2", "signature_3")
@@ -41,15 +45,17 @@ def read_sentences(sentences: pd.DataFrame) -> pd.DataFrame:
     return table.assign(phrases=pd.arrays.ArrowExtensionArray(packed))
 
 
-def phrase_matrix(read: pd.DataFrame) -> sparse.csr_array:
+def phrase_matrix(read: pd.DataFrame) -> "csr_array":
     """A row for each sentence of `read_sentences`, scaled so that length counts for little."""
+    from scipy.sparse import csr_array
+
     packed = pa.table({"phrases": read["phrases"]})["phrases"].combine_chunks()
     _, offsets, data = packed.buffers()
     ends = np.frombuffer(offsets, "int32")[packed.offset :][: len(read) + 1] // 4
     slots = np.frombuffer(data, "int32", ends[-1])[ends[0] :]
     scale = (read["length"].to_numpy("float32") + 4) ** -0.5
     values = np.repeat(scale, np.diff(ends))
-    return sparse.csr_array((values, slots, ends - ends[0]), shape=(len(read), 2**BITS))
+    return csr_array((values, slots, ends - ends[0]), shape=(len(read), 2**BITS))
 
 
 def _slot(hashes: np.ndarray) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from scipy.sparse.linalg import LinearOperator, cg
 
 from stock_news.text.ngrams import BITS, phrase_matrix, read_sentences
 from stock_news.text.token_array import OTHER, THIS, tokenize
@@ -23,6 +22,8 @@ def fit_reactions(read: pd.DataFrame) -> pd.DataFrame:
 
     Returns the `slot` and the weights of the phrases that occurred.
     """
+    from scipy.sparse.linalg import LinearOperator, cg
+
     phrases = phrase_matrix(read)
     labels = read[list(SCORES)].to_numpy("float32")
     weights = read[[f"{name}_weight" for name in SCORES]].to_numpy("float32")

@@ -13,11 +13,11 @@ from stock_news.errors import Skip
 from stock_news.models.ensemble.learners import Job, fit_smooth, fit_trees
 from stock_news.models.ensemble.price_features import History
 from stock_news.models.ensemble.table import DAY_WIDE, FRESH_NEWS, FeatureTable
+from stock_news.names import RETURN_TARGETS, SIZE_TARGETS
 from stock_news.parallel import cores, parallel_map
 from stock_news.parameters.ensemble import EnsembleParameters
 from stock_news.prices.panel import lag
 from stock_news.prices.targets import SIZE_FLOOR
-from stock_news.schemas import RETURN_TARGETS, SIZE_TARGETS
 
 HEADS = {
     "close_to_close": "excess",

@@ -10,10 +10,10 @@ from stock_news.models.ensemble.forecaster import forecast_rows, usable_fit
 from stock_news.models.ensemble.schedule import refit_dates
 from stock_news.models.ensemble.sentences import read_mentions, score_mentions
 from stock_news.models.ensemble.table import news_table, price_table
+from stock_news.names import RETURN_TARGETS
 from stock_news.parallel import CachedMap
 from stock_news.prices.panel import Panel
 from stock_news.prices.targets import SIZE_FLOOR
-from stock_news.schemas import RETURN_TARGETS
 from stock_news.split import Split
 from stock_news.state import State
 

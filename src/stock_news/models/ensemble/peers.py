@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from stock_news.graph.correlation import strongest_neighbours
 from stock_news.models.ensemble.price_features import Features, History
@@ -36,6 +35,8 @@ class Peers:
     """Means over a stock's peers, never counting the stock itself."""
 
     def __init__(self, panel: Panel, graphs: list[dict[str, Any]]) -> None:
+        from scipy import sparse
+
         self._rows = panel.rows
         stocks = len(panel.tickers)
         self._sector, names = pd.factorize(np.array(panel.sectors, object))

@@ -7,9 +7,9 @@ import pandas as pd
 
 from stock_news.models.ensemble.price_features import History
 from stock_news.models.ensemble.schedule import served
+from stock_news.names import MARKET
 from stock_news.parallel import CachedMap
 from stock_news.prices.panel import Panel, lag, rolling_mean
-from stock_news.schemas import MARKET
 from stock_news.text.ngrams import SIGNATURES, read_sentences
 from stock_news.text.reactions import SCORES, fit_reactions, score_sentences, strongest_phrases
 
