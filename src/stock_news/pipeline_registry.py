@@ -20,42 +20,47 @@ from stock_news.pipelines.studies import pipeline as studies
 from stock_news.pipelines.wiring import QUICK
 
 
+_STAGES = {
+    "ingestion": ingestion,
+    "linking": linking,
+    "price_features": price_features,
+    "news_nlp": news_nlp,
+    "model_training": model_training,
+    "correlation_graph": correlation_graph,
+    "ensemble": ensemble,
+    "evaluation": evaluation,
+    "backtest": backtest,
+    "reporting": reporting,
+}
+_PAPERS_ONLY = ("price_features", "news_nlp", "model_training", "correlation_graph")
+
+
 def register_pipelines() -> dict[str, Pipeline]:
-    stages = {
-        "ingestion": ingestion.create_pipeline(),
-        "linking": linking.create_pipeline(),
-        "price_features": price_features.create_pipeline(),
-        "news_nlp": news_nlp.create_pipeline(),
-        "model_training": model_training.create_pipeline(),
-        "correlation_graph": correlation_graph.create_pipeline(),
-        "ensemble": ensemble.create_pipeline(),
-        "evaluation": evaluation.create_pipeline(),
-        "backtest": backtest.create_pipeline(),
-        "reporting": reporting.create_pipeline(),
-    }
+    stages = {name: _grouped(name, stage.create_pipeline()) for name, stage in _STAGES.items()}
     every_stage = Pipeline(stages.values())
-    next_day = forecast.create_pipeline()
-    parsing = every_stage.only_nodes_with_tags("parse")
 
-    def with_all_it_needs(job: Pipeline) -> Pipeline:
+    def with_all_it_needs(name: str, job: Pipeline) -> Pipeline:
         needed = job.inputs() & every_stage.all_outputs()
-        return job + every_stage.to_outputs(*needed) if needed else job
+        return _grouped(name, job) + every_stage.to_outputs(*needed)
 
-    papers = ("price_features", "news_nlp", "model_training", "correlation_graph")
-    quick = Pipeline(stage for name, stage in stages.items() if name not in papers)
-    quick += every_stage.only_nodes_with_tags(QUICK)
-    return stages | {
+    next_day = forecast.create_pipeline()
+    quick = Pipeline(stage for name, stage in stages.items() if name not in _PAPERS_ONLY)
+    audited = every_stage.to_outputs("predictions") - every_stage.only_nodes_with_tags("parse")
+    papers = studies.create_pipeline()
+    jobs = {
         "__default__": every_stage + next_day,
-        "quick": quick + next_day,
-        "forecast": forecast.create_job(stages["ingestion"] + stages["linking"]),
-        "audit": with_all_it_needs(
-            audit.create_pipeline(every_stage.to_outputs("predictions") - parsing)
-        ),
-        "studies": with_all_it_needs(studies.create_pipeline()),
-        **{
-            name: with_all_it_needs(studies.create_pipeline().only_nodes_with_tags(name))
-            for name in studies.STUDIES
-        },
-        "intraday": with_all_it_needs(intraday.create_pipeline()),
+        "quick": quick + every_stage.only_nodes_with_tags(QUICK) + next_day,
+        "forecast": forecast.create_job(ingestion.create_pipeline() + linking.create_pipeline()),
+        "audit": with_all_it_needs("audit", audit.create_pipeline(audited)),
+        "studies": with_all_it_needs("studies", papers),
+        "intraday": with_all_it_needs("intraday", intraday.create_pipeline()),
         "download": download.create_pipeline(),
     }
+    for name in studies.STUDIES:
+        jobs[name] = with_all_it_needs("studies", papers.only_nodes_with_tags(name))
+    return stages | jobs
+
+
+def _grouped(name: str, pipeline: Pipeline) -> Pipeline:
+    """The nodes under one namespace, which `kedro viz` folds into one box."""
+    return Pipeline(pipeline, namespace=name, prefix_datasets_with_namespace=False)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from stock_news.models.registry import MODELS
-from stock_news.schemas import RETURN_TARGETS, TARGETS
+from stock_news.names import RETURN_TARGETS, TARGETS
 
 
 @pytest.mark.parametrize("model", MODELS, ids=lambda model: model.name)

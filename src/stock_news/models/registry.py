@@ -9,7 +9,7 @@ from stock_news.models.lstm import LSTM
 from stock_news.models.svr import SVR
 
 # A model comes after any model that feeds it.
-MODELS: tuple[DailyModel, ...] = (
+MODELS: list[DailyModel] = [
     *BASELINES,
     DNN,
     LSTM,
@@ -17,4 +17,4 @@ MODELS: tuple[DailyModel, ...] = (
     GRAPH,
     PRICE_ONLY,
     ENSEMBLE,
-)
+]
