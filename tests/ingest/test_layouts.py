@@ -79,6 +79,9 @@ LAYOUTS = {
         {"Daily": {r["Date"]: {"4. close": r["Close"], "5. volume": r["Volume"]} for r in RECORDS}}
     ),
     "arrays.json": json.dumps({"t": EPOCHS, "c": CLOSES, "v": VOLUMES, "s": "ok"}),
+    "deep_arrays.json": json.dumps(
+        {"result": [{"timestamp": EPOCHS, "in": {"quote": [{"close": CLOSES, "volume": VOLUMES}]}}]}
+    ),
     "a.csv.gz": gzip.compress(CSV.encode()),
     "a.CSV.bz2": bz2.compress(CSV.encode()),
     "a.csv.xz": lzma.compress(CSV.encode()),

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from stock_news.errors import UserError
-from stock_news.schemas import MARKET
+from stock_news.names import MARKET
 from tests.ingest.folder import noted, read
 
 NEW_YORK = "America/New_York"
@@ -141,6 +141,11 @@ FEEDS = {
     "lists.json": json.dumps(
         {"news": [STORY | {"symbols": ["AAA", "BBB"], "publisher": {"id": 1, "name": "Wire"}}]}
     ),
+    "related.json": json.dumps(
+        [STORY | {"content": "", "related": "AAA,BBB", "site": "Wire", "similar": [STORY]}]
+    ),
+    "utc.tsv": f"time (UTC)\ttitle\tbody\tticker\tsite\n"
+    f"{WHEN[:-1]}\tAcme wins\t{BODY}\tAAA|BBB\tWire",
     "nested.jsonl": json.dumps(
         {"content": STORY, "site": "Wire", "tickers": [{"ticker": "AAA"}, {"ticker": "BBB"}]}
     ),

@@ -45,6 +45,14 @@ def test_a_stated_split_counts_only_if_the_prices_show_it(tmp_path, written, alr
     np.testing.assert_allclose(prices[["adj_close", "volume"]], true[["close", "volume"]])
 
 
+def test_a_cumulative_factor_adjusts_prices_and_volume(tmp_path):
+    true = walk()
+    prices = clean(
+        tmp_path, scaled(true, 0.8, 1.25).assign(ajexdi=np.where(true.index < DAY, 1, 0.8))
+    )
+    np.testing.assert_allclose(prices[["adj_close", "volume"]], true[["close", "volume"]])
+
+
 def test_a_given_adjusted_close_is_kept_and_bridges_its_own_gaps(tmp_path):
     true = walk()
     raw = scaled(true, 0.5).assign(adj_close=true["close"] * 0.3)

@@ -32,6 +32,7 @@ _PRICES = _BAR | {
     "adj_volume": "adjvolume adjustedvolume",
     "split": "split splits splitratio splitcoefficient splitfactor stocksplits",
     "total_return": "ret dlyret",
+    "divisor": "cfacpr ajexdi dlycumfacpr",
 }
 
 # For each table and column, the headers that mean it, as `fold` spells them, the best first.
@@ -47,15 +48,17 @@ HEADERS: dict[str, dict[str, str]] = {
         "time": "time uhrzeit",
         "title": "title headline headlines headlinemain articletitle newstitle webtitle"
         " heading titel",
-        "body": "body content encoded fulltext articlebody article text story summary description"
-        " abstract teaser snippet selftext tweet news message",
+        "body": "body content encoded fulltext articlebody article text story selftext tweet news"
+        " message",
+        "summary": "summary description abstract teaser snippet",
         "ticker": f"{_TICKER} stocks related relatedtickers tickersentiment",
         "source": "source publisher provider sourcename site domain feed",
         "available_at": "availableat",
     },
     "companies": {
         "ticker": _TICKER,
-        "name": "name companyname company comnam conm longname securityname security shortname",
+        "name": "name companyname company comnam conm longname securityname security shortname"
+        " title",
         "sector": "sector gicssector industry",
         "aliases": "aliases alias",
         "valid_from": "validfrom namedt",
@@ -78,7 +81,7 @@ REQUIRED: dict[str, list[tuple[str, ...]]] = {
     "prices": [("date", "time"), ("close", "adj_close")],
     "market": [("date", "time"), ("close", "adj_close")],
     "bars": [("timestamp", "time"), ("close",)],
-    "news": [("published_at", "time"), ("title", "body")],
+    "news": [("published_at", "time"), ("title", "body", "summary")],
     "companies": [("ticker",), ("name",)],
     "earnings": [("date",)],
     "universe": [("ticker",), ("start",)],

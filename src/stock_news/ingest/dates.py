@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 
 from stock_news.clock import Clock
 from stock_news.errors import UserError
+from stock_news.ingest.columns import fold
 from stock_news.ingest.reader import Batch, matches
 from stock_news.ingest.stamps import NAT, Stamps, midnight, parse_stamps, plausible, to_wall
 
@@ -45,6 +46,10 @@ def read_stamps(
         bad = np.isnat(stamps.wall) & dated[rows]
         given = bad if strict else text.is_valid().to_numpy()
         batch.tolerate(column, bad, given, "a date with its year, such as 2020-04-03")
+    if fold(batch.headers[column]).endswith(("utc", "gmt")):
+        return Stamps(
+            stamps.wall, np.where(np.isnat(stamps.utc), stamps.wall, stamps.utc), stamps.has_time
+        )
     return stamps
 
 

@@ -14,6 +14,8 @@ PRICE_TABLES = ("prices", "market", "bars")
 
 _TICKER = re.compile(r"[A-Z0-9^][A-Z0-9.=&/^-]{0,14}(?: [A-Z]{2} Equity)?")
 _TICKER_ROW = ("ticker", "tickers", "symbol", "symbols")
+_UNITS = ("USD", "EUR", "GBP", "GBX", "JPY", "CHF", "CAD", "HKD")
+UNNAMED_INDEX = ("", "index", "indexlevel0", "unnamed0")  # as `fold` spells them
 _NUMBERED_HEADLINE = re.compile(r"(top|headline|title|news)\d+")
 
 
@@ -67,7 +69,7 @@ def _with_ticker_row(
             all(tickers[1:]) and len(set(tickers[1:])) == 1
         )
         unlabelled = not tickers[0] and repeats and all(map(_TICKER.fullmatch, bottom[1:]))
-        if fold(tickers[0]) in _TICKER_ROW or unlabelled:
+        if fold(tickers[0]) in _TICKER_ROW or (unlabelled and tickers[1] not in _UNITS):
             end = max(at, other) + 1
             end += end < len(rows) and not any(rows[end][1:])  # the row that only says "Date"
             names = [
@@ -123,7 +125,10 @@ def _fields_and_tickers(names: list[str], vocabulary: Vocabulary) -> dict[str, t
         known = {ticker for field, ticker in parts.values() if vocabulary.meaning(field)}
         return {name: part for name, part in parts.items() if part[1] in known}
     found = vocabulary.match(names)
-    dates = [p for column in ("date", "timestamp", "time") for p in found.get(column, [])] or [0]
+    dates = [p for column in ("date", "timestamp", "time") for p in found.get(column, [])]
+    dates = dates or [at for at, name in enumerate(names) if fold(name) in UNNAMED_INDEX]
+    if not dates:
+        return {}
     others = [name for position, name in enumerate(names) if position not in dates]
     fields = {vocabulary.meaning(name) for name in others if len(name) > 3 or name == "PRC"}
     if (

@@ -96,6 +96,8 @@ def _stories(
 def _texts(batch: Batch) -> tuple[pd.Series, pd.Series]:
     """The title and the body. Text that has no title, such as a tweet, lends its start as one."""
     title, body = batch.text("title"), batch.text("body", trim=False)
+    if "summary" in batch:
+        body = pc.coalesce(body, batch.text("summary"))
     size = sum(pc.binary_length(text).fill_null(0).to_numpy() for text in (title, body))
     if (huge := np.asarray(size) > MAX_STORY_BYTES).any():
         raise UserError(

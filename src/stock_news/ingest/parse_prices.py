@@ -123,6 +123,10 @@ def _daily_rows(
         values |= read_numbers(batch, ["total_return"], settings.decimal, notes)
         notes.add("a negative price (a bid-ask average)", "repaired", (values["close"] < 0).sum())
         values |= {name: abs(values[name]) for name in ("open", "high", "low", "close")}
+    if "divisor" in batch and "adj_close" not in batch and np.isnan(values["total_return"]).all():
+        divisor = read_numbers(batch, ["divisor"], settings.decimal, notes)["divisor"]
+        divisor = np.where(divisor > 0, divisor, np.nan)
+        values |= {"adj_close": values["close"] / divisor, "volume": values["volume"] * divisor}
     keys = {"date": dates_of(stamps, clock), "ticker": tickers.read_tickers(batch, name_of)}
     rows = pd.DataFrame(keys | {name: values[name] for name in DAILY}, copy=False)
     return rows.assign(

@@ -19,7 +19,7 @@ from stock_news.errors import UserError
 from stock_news.ingest.columns import REQUIRED, Vocabulary, fold
 from stock_news.ingest.files import InputFile, InputFiles, unpack
 from stock_news.ingest.formats import Sheet, read_sheets
-from stock_news.ingest.headers import narrow
+from stock_news.ingest.headers import UNNAMED_INDEX, narrow
 from stock_news.ingest.quality import Notes, listed
 from stock_news.ingest.records import as_text
 from stock_news.parameters.input import InputParameters
@@ -29,7 +29,6 @@ _DAMAGE = (
     *(ValueError, OSError, EOFError, NotImplementedError, RuntimeError, ParseError, csv.Error),
     *(zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, pa.ArrowException),
 )
-_UNNAMED_INDEX = ("", "index", "indexlevel0", "unnamed0")
 _BLANK = pa.array(
     ["", "null", "NULL", "None", "nan", "NaN", "NaT", "#N/A", "N/A", "n/a", "\\N"], TEXT
 )
@@ -167,7 +166,7 @@ def _locate(name: str, headers: list[str], vocabulary: Vocabulary) -> dict[str, 
     """The position of each of our columns among a file's headers."""
     found = vocabulary.match(headers)
     when = REQUIRED[vocabulary.table][0][0]
-    index = [at for at, header in enumerate(headers) if fold(header) in _UNNAMED_INDEX]
+    index = [at for at, header in enumerate(headers) if fold(header) in UNNAMED_INDEX]
     if index and when != "ticker" and when in vocabulary.missing(found):
         found[when] = index[:1]
     if missing := vocabulary.missing(found):

@@ -29,7 +29,7 @@ def read_json(name: str, text: str, vocabulary: Vocabulary) -> pa.Table:
             "Save it as a flat list of records."
         )
     values = list(_values(text))
-    records = list(_find_records(values, vocabulary, None))
+    records = list(_find_records(values[0] if len(values) == 1 else values, vocabulary, None))
     if not records and not _has_empty_list(values):
         records = [value for value in values if isinstance(value, dict)]  # to name their keys
         records = records or [row for rows in values if isinstance(rows, list) for row in rows]
@@ -103,7 +103,7 @@ def _find_records(node: Any, vocabulary: Vocabulary, ticker: str | None) -> Iter
         ticker = _stated_ticker(node, vocabulary) or ticker
         if rows := _transposed(node, vocabulary):
             yield from _find_records(rows, vocabulary, ticker)
-        elif _is_record(node, vocabulary):
+        elif _is_record(node, vocabulary) and not _is_envelope(node, vocabulary):
             yield node
         else:
             for key, child in node.items():
@@ -120,14 +120,13 @@ def _is_record(node: Record, vocabulary: Vocabulary) -> bool:
         for key, value in level.items()
         if not isinstance(value, list) and (level is node or not isinstance(value, dict))
     }
-    is_envelope = any(
-        isinstance(child, list)
-        and child
-        and isinstance(child[0], dict)
-        and _is_record(child[0], vocabulary)
-        for child in node.values()
-    )
-    return not is_envelope and not vocabulary.missing(found)
+    return not vocabulary.missing(found)
+
+
+def _is_envelope(node: Record, vocabulary: Vocabulary) -> bool:
+    """Whether the object holds a list of records, though it may have a title and a date itself."""
+    firsts = (child[0] for child in node.values() if isinstance(child, list) and child)
+    return any(isinstance(first, dict) and _is_record(first, vocabulary) for first in firsts)
 
 
 def _stated_ticker(node: Record, vocabulary: Vocabulary) -> str | None:
@@ -151,13 +150,17 @@ def _transposed(node: Record, vocabulary: Vocabulary) -> list[Record]:
             _indexed(label) | dict(zip(map(str, names), row, strict=True))
             for label, row in zip(index, rows, strict=True)
         ]
-    if node and all(isinstance(row, dict) and _DATE_KEY.match(key) for key, row in node.items()):
-        return [{"date": key, **row} for key, row in node.items()]
+    if node and all(isinstance(row, dict) and key[:1].isdigit() for key, row in node.items()):
+        return [
+            _indexed(key) | row for key, row in node.items() if not _is_envelope(row, vocabulary)
+        ]
     columns = {
         key: cells if isinstance(cells, dict) else dict(enumerate(cells))
         for key, cells in node.items()
         if isinstance(cells, list | dict)
     }
+    if isinstance(node.get("timestamp"), list):  # the other columns may lie deeper
+        columns = {key: dict(enumerate(cells)) for key, cells in _lists(node)}
     needed = REQUIRED[vocabulary.table][-1]
     labels = next(
         (cells for key, cells in columns.items() if vocabulary.meaning(key) in needed), {}
@@ -168,6 +171,16 @@ def _transposed(node: Record, vocabulary: Vocabulary) -> list[Record]:
         _indexed(label) | {key: cells.get(label) for key, cells in columns.items()}
         for label in labels
     ]
+
+
+def _lists(node: Record) -> Iterator[tuple[str, list[Any]]]:
+    """Every list of plain values at or below `node`, with its key."""
+    for key, child in node.items():
+        inner = child[0] if isinstance(child, list) and child else child
+        if isinstance(inner, dict):
+            yield from _lists(inner)
+        elif isinstance(child, list):
+            yield key, child
 
 
 def _indexed(label: Any) -> Record:

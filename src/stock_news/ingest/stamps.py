@@ -136,7 +136,7 @@ def _read_date(text: str) -> tuple[dt.date | None, dt.date | None]:
     if len(text) < 60 and re.search(r"[A-Za-z]{3}|年", text):
         with suppress(ValueError, OverflowError):
             # What the text leaves out comes from the default, so two defaults expose it.
-            text = re.sub("[年月]", "-", text).removesuffix("日")
+            text = re.sub("[年月]", "-", re.sub(r"\b(Tues|Thurs?)\b|日$", "", text))
             defaults = (dt.datetime(2000, 1, 1), dt.datetime(2004, 3, 3))
             one, other = (
                 date_parser.parse(text, default=default, ignoretz=True) for default in defaults
