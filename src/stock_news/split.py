@@ -17,6 +17,7 @@ Period = Literal["train", "validation", "test"]
 _DATES = ("train_start", "validation_start", "test_start", "test_end")
 _FEW_STOCKS = 20
 _YEAR = 252
+_SHORT_FEED = 100
 _DAY = pd.Timedelta(days=1)
 
 
@@ -97,7 +98,9 @@ def _dense_span(stories: pd.Series) -> pd.DatetimeIndex:
     flow = stories.rolling(21, center=True, min_periods=1).mean()
     typical = np.quantile(flow, 0.5, weights=stories, method="inverted_cdf")
     dense = stories.index[(flow >= 0.1 * typical) & (stories > 0)]
-    return stories.loc[dense[0] : dense[-1]].index
+    span = stories.loc[dense[0] : dense[-1]].index
+    # A feed that has only just begun must not cost the price models their years of history.
+    return stories.index if len(span) < _SHORT_FEED and len(stories) > _YEAR else span
 
 
 def _share_out(days: pd.DatetimeIndex, share: float) -> pd.Timestamp:

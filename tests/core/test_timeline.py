@@ -133,3 +133,9 @@ def test_an_empty_period_is_named(dates, period):
     panel = flat_panel()
     with pytest.raises(UserError, match=f"The {period} period is empty.*2015-01-02 to 2017-12-29"):
         resolve_split(parameters(split=dates).split, panel, judge_feed(stories(DAYS, 1), panel))
+
+
+def test_a_feed_that_has_just_begun_leaves_the_split_to_the_prices():
+    panel = flat_panel()
+    split = resolve_split(parameters().split, panel, judge_feed(stories(DAYS[-5:], 20), panel))
+    assert (split.train_start, split.test_start) == (DAYS[0], pd.Timestamp("2017-05-01"))

@@ -56,7 +56,10 @@ def fit_ensemble(
         raise Skip(twin["skipped"])
     no_news = news.flag(FEED_MISSING).all()
     fits = [] if no_news else _fit(prices | news, panel, split, settings, seed)
-    return State(fits=fits, reactions=reactions, twin=twin)
+    # No forecast day comes before the test period, nor looks back half a year at news.
+    earliest = f"{split.test_start - pd.DateOffset(months=6):%Y-%m-%d}"
+    outdated = max(sum(fit["date"] <= earliest for fit in reactions["fits"]) - 1, 0)
+    return State(fits=fits, reactions={"fits": reactions["fits"][outdated:]}, twin=twin)
 
 
 def predict_price_only(

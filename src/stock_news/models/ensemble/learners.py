@@ -1,6 +1,7 @@
 """The two learners behind every forecast: boosted trees, and a smooth model that steadies them."""
 
 import warnings
+import zlib
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -57,18 +58,21 @@ def fit_trees(job: Job, rounds: int, threads: int) -> dict[str, Any]:
     }
     data = lightgbm.Dataset(features, labels[:, 0], params=settings).construct()
     del features
-    return {"names": job.names, "model": lightgbm.train(settings, data, rounds).model_to_string()}
+    text = lightgbm.train(settings, data, rounds).model_to_string()
+    # The dump ends with the settings, the number of threads among them, which no forecast needs.
+    packed = zlib.compress(text.partition("\nparameters:")[0].encode())
+    return {"names": job.names, "model": np.frombuffer(packed, "uint8")}
 
 
 def predict_trees(trees: dict[str, Any], features: np.ndarray) -> np.ndarray:
-    return _booster(trees["model"]).predict(features)
+    return _booster(trees["model"].tobytes()).predict(features)
 
 
 @lru_cache(maxsize=8)
-def _booster(model: str) -> Any:
+def _booster(packed: bytes) -> Any:
     import lightgbm
 
-    return lightgbm.Booster(model_str=model)
+    return lightgbm.Booster(model_str=zlib.decompress(packed).decode())
 
 
 def fit_smooth(job: Job, penalty: float, network: bool) -> dict[str, Any]:

@@ -25,9 +25,12 @@ _QUIET = "The news feed is missing or far below its usual flow before {day:%Y-%m
 
 
 def news_horizon(panel: Panel) -> pd.Timestamp:
-    """News from before this time cannot affect the forecast day."""
+    """News from before this time cannot affect the forecast day.
+
+    It is the start of a month, as are the chunks of the text cache.
+    """
     first = panel.days[-news_features.LOOKBACK :][0]
-    return (first - pd.Timedelta(days=14)).tz_localize("UTC")
+    return (first - pd.Timedelta(days=14)).replace(day=1).tz_localize("UTC")
 
 
 def check_prices(panel: Panel, as_of: pd.Timestamp) -> None:
