@@ -11,6 +11,7 @@ handlers:
     stream: ext://sys.stderr
 loggers:
   stock_news: {level: INFO}
+  kedro.io.catalog_config_resolver: {level: ERROR}  # announces every dataset that stays in memory
   # Set these three to INFO for Kedro's own account of every load, save and failure.
   kedro: {level: WARNING}
   kedro.pipeline.node: {level: CRITICAL}
