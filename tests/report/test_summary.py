@@ -64,7 +64,7 @@ def test_validation_scores_never_reach_the_page(full_run):
 def test_the_page_reads_without_news(stocks):
     text = words(made_up_run(stocks, news=False, skills={"excess_return": 0}))
     assert "No news was given" in text
-    assert not re.search(r"\b(nan|None|simulated\.|Returns around news)\b", text)
+    assert not re.search(r"\b(nan|None|simulated\.|Returns around news|[Pp]rices only)\b", text)
 
 
 @pytest.mark.parametrize("days", [6, 160])

@@ -4,7 +4,7 @@ import pytest
 from scipy import signal
 from statsmodels.stats.multitest import multipletests
 
-from stock_news.schemas import TARGETS
+from stock_news.names import TARGETS
 from stock_news.scoring.grids import Grid, Predictions
 from stock_news.scoring.metrics import score_models
 from stock_news.scoring.verdict import FALSE_YES_RATE, answer, compare_twins, judge_news

@@ -1,5 +1,8 @@
 """Renders the report: one HTML file that needs no network."""
 
+from typing import Any
+
+import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
@@ -8,6 +11,7 @@ from stock_news.report.network import network
 from stock_news.report.results import Results, select
 from stock_news.report.stocks import shown_stocks, stock_view
 from stock_news.report.summary import SIMULATED, Summary
+from stock_news.scoring.grids import TWIN
 from stock_news.scoring.verdict import FALSE_YES_RATE, STOCKS_TO_RANK
 
 
@@ -26,7 +30,7 @@ def render(results: Results, summary: Summary) -> str:
     templates.filters["records"] = lambda table: list(table.itertuples())
     shown = shown_stocks(results)
     return templates.get_template("report.html").render(
-        vars(results),
+        vars(results) if results.stories else _without_twin(results),
         results=results,
         summary=summary,
         charts=charts,
@@ -39,3 +43,12 @@ def render(results: Results, summary: Summary) -> str:
         STOCKS_TO_RANK=STOCKS_TO_RANK,
         FALSE_YES_RATE=FALSE_YES_RATE,
     )
+
+
+def _without_twin(results: Results) -> dict[str, Any]:
+    """Without news, the twin would only repeat each row and hide each line of the ensemble's."""
+    return vars(results) | {
+        name: table[~table.filter(["model", "other"]).isin([TWIN]).any(axis=1)]
+        for name, table in vars(results).items()
+        if isinstance(table, pd.DataFrame) and "model" in table
+    }

@@ -1,6 +1,5 @@
 """How the report names things and writes numbers."""
 
-import re
 from typing import Any
 
 import pandas as pd
@@ -14,23 +13,19 @@ LABELS = {
     "abnormal_volume": "Unusual volume",
     "ensemble": "Ensemble",
     "ensemble_price_only": "Prices only",
-    "dnn": "DNN",
-    "lstm": "LSTM",
-    "svr": "SVR",
     "all": "All stock-days",
     "all_stocks": "All stocks, held",
     "market": "Market, held",
     "long_short": "Long-short",
     "long_only": "Long-only",
     "accuracy_top_tenth": "Surest tenth",
-    "mcc": "MCC",
-    "auc": "AUC",
-    "rank_ic": "Rank IC",
     "rank_corr": "Rank correlation",
     "rmse_over_no_change": "Error / no change",
     "interval_coverage": "80% interval covers",
     "r2": "R²",
 }
+
+_ACRONYMS = ("auc", "cnn", "dnn", "ic", "lstm", "mcc", "mse", "rmse", "svm", "svr", "vader")
 
 MEANINGS = {
     "close_to_close": "which way a stock moves",
@@ -58,14 +53,15 @@ SCORES = {
 
 
 def label(name: str) -> str:
-    return LABELS.get(name) or name.replace("_", " ").capitalize()
+    words = " ".join(word.upper() if word in _ACRONYMS else word for word in name.split("_"))
+    return LABELS.get(name) or words[:1].upper() + words[1:]
 
 
 def number(value: Any, spec: str = ",.0f") -> str:
     """`value` in the format `spec`, with a true minus sign; a dash where it is unknown."""
     if pd.isna(value):
         return "–"
-    return format(float(value), re.sub(r"^\+?", r"\g<0>z", spec)).replace("-", "−")
+    return format(float(value), spec if spec[0] == "+" else f"z{spec}").replace("-", "−")
 
 
 def interval(row: Any, spec: str) -> str:
