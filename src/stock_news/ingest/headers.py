@@ -82,7 +82,7 @@ def _with_ticker_row(
 
 def _unmerged(row: list[str]) -> list[str]:
     """A merged cell in a workbook names only its first column; this names the others too."""
-    return list(accumulate(row, lambda left, cell: cell or left))
+    return list(accumulate(row, lambda left, cell: cell or left, initial=""))[1:]
 
 
 def narrow(table: pa.Table, vocabulary: Vocabulary) -> Iterator[tuple[pa.Table, str | None]]:
