@@ -5,8 +5,6 @@ from typing import Annotated, Any
 import pandas as pd
 import pandera.pandas as pa
 
-from stock_news.names import MARKET as MARKET
-
 Time = Annotated[pd.DatetimeTZDtype, "us", "UTC"]
 Day = pd.Timestamp
 """A zone-free midnight."""

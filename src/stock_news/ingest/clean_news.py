@@ -14,6 +14,7 @@ from stock_news import schemas
 from stock_news.ingest import tickers
 from stock_news.ingest.quality import Notes, listed
 from stock_news.ingest.reader import matches
+from stock_news.names import MARKET
 
 REPEAT_WINDOW = np.timedelta64(4, "D")  # from a Friday to the Monday after, and less than a week
 CHUNK = 100_000  # titles normalised at a time, to bound memory
@@ -43,7 +44,7 @@ def clean_news(rows: pd.DataFrame, priced: Collection[str], notes: Notes) -> pd.
         rows["body"] = rows["body"].mask(marked, rows["body"][marked].map(_without_markup))
         notes.add("HTML in the body, removed", "repaired", marked.sum())
     rows["body"] = plain_text(rows["body"])
-    unpriced = rows["ticker"].notna() & ~rows["ticker"].isin([*priced, schemas.MARKET])
+    unpriced = rows["ticker"].notna() & ~rows["ticker"].isin([*priced, MARKET])
     notes.add(
         "a ticker with no prices",
         "noted",

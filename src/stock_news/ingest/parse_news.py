@@ -20,6 +20,7 @@ from stock_news.ingest.quality import Notes, listed
 from stock_news.ingest.reader import Batch, Origin, read_batches
 from stock_news.ingest.stamps import NAT, Stamps
 from stock_news.ingest.timing import is_padding, suspect_false_zones
+from stock_news.names import MARKET
 from stock_news.parameters.input import DEFAULT, InputParameters
 
 MAX_STORY_BYTES = 1_000_000
@@ -141,7 +142,7 @@ def _tags(batch: Batch, settings: InputParameters, priced: Collection[str]) -> p
     def of_file(origin: Origin) -> str | None:
         parts = [fold(stem(part)) for part in reversed(origin.name.split("/"))]
         if ticker := next((given[part] for part in [*parts, DEFAULT] if part in given), None):
-            return schemas.MARKET if ticker.lower() == "market" else ticker
+            return MARKET if ticker.lower() == "market" else ticker
         named = None if "ticker" in batch else tickers.from_path(origin.name)
         # Capitals only, since news/all.csv is not about the ticker ALL.
         return named if named in priced and str(named) in origin.name else None

@@ -17,6 +17,7 @@ from stock_news.ingest.numbers import read_numbers
 from stock_news.ingest.quality import Notes, listed
 from stock_news.ingest.reader import Batch, read_batches
 from stock_news.ingest.stamps import Stamps, midnight, to_utc
+from stock_news.names import MARKET
 from stock_news.parameters.input import DEFAULT, InputParameters
 
 BAR = ["open", "high", "low", "close", "volume"]
@@ -89,7 +90,7 @@ def _namer(table: str, settings: InputParameters, notes: Notes) -> Callable[[str
         if table == "market":
             return "MARKET"
         name = tickers.from_path(path) or settings.news_ticker.get(DEFAULT, "market")
-        if name.lower() not in ("market", schemas.MARKET.lower()):
+        if name.lower() not in ("market", MARKET.lower()):
             return name
         detail = f"{path} is read as {UNNAMED}. To name it, move it to {table}/TICKER.csv."
         notes.add("files with no ticker", "noted", 1, detail)

@@ -1,8 +1,10 @@
-"""Each node returns its table and the notes on what it dropped, repaired or flagged."""
+"""Each node returns its table and the notes on what it dropped, repaired or flagged.
+
+The readers are imported on use, which keeps pandera out of every command's start-up.
+"""
 
 import pandas as pd
 
-from stock_news.ingest import clean_news, clean_prices, parse_news, parse_prices, side_tables
 from stock_news.ingest.files import InputFiles
 from stock_news.ingest.quality import Notes, gather
 from stock_news.parameters.core import ClockParameters
@@ -10,41 +12,41 @@ from stock_news.parameters.input import InputParameters
 
 Result = tuple[pd.DataFrame, pd.DataFrame]
 
-_PARSERS = {
-    "prices": parse_prices.parse_daily,
-    "market": parse_prices.parse_daily,
-    "bars": parse_prices.parse_bars,
-    **dict.fromkeys(side_tables.MODELS, side_tables.parse_side_table),
-}
-_CLEANERS = {
-    "news": clean_news.clean_news,
-    "bars": clean_prices.clean_bars,
-    **dict.fromkeys(side_tables.MODELS, side_tables.clean_side_table),
-}
-
 
 def parse(files: InputFiles, settings: InputParameters, clock: ClockParameters) -> Result:
-    notes = Notes(files.table)
-    return _PARSERS[files.table](files, settings, clock.build(), notes), notes.frame()
+    from stock_news.ingest.parse_prices import parse_bars, parse_daily
+    from stock_news.ingest.side_tables import parse_side_table
+
+    parsers = {"prices": parse_daily, "market": parse_daily, "bars": parse_bars}
+    parser, notes = parsers.get(files.table, parse_side_table), Notes(files.table)
+    return parser(files, settings, clock.build(), notes), notes.frame()
 
 
 def parse_stories(
     files: InputFiles, prices: pd.DataFrame, settings: InputParameters, clock: ClockParameters
 ) -> Result:
+    from stock_news.ingest.parse_news import parse_news
+
     notes = Notes("news")
     priced = set(prices["ticker"].unique())
-    return parse_news.parse_news(files, settings, clock.build(), priced, notes), notes.frame()
+    return parse_news(files, settings, clock.build(), priced, notes), notes.frame()
 
 
 def clean_daily(table: str, parsed: pd.DataFrame, clock: ClockParameters) -> Result:
+    from stock_news.ingest.clean_prices import clean_prices
+
     notes = Notes(table)
-    return clean_prices.clean_prices(_bare(parsed), clock.build(), notes), notes.frame()
+    return clean_prices(_bare(parsed), clock.build(), notes), notes.frame()
 
 
 def clean(table: str, parsed: pd.DataFrame, prices: pd.DataFrame) -> Result:
+    from stock_news.ingest.clean_news import clean_news
+    from stock_news.ingest.clean_prices import clean_bars
+    from stock_news.ingest.side_tables import clean_side_table
+
+    cleaner = {"news": clean_news, "bars": clean_bars}.get(table, clean_side_table)
     notes = Notes(table)
-    priced = prices["ticker"].unique().tolist()
-    return _CLEANERS[table](_bare(parsed), priced, notes), notes.frame()
+    return cleaner(_bare(parsed), prices["ticker"].unique().tolist(), notes), notes.frame()
 
 
 def gather_notes(*notes: pd.DataFrame) -> pd.DataFrame:

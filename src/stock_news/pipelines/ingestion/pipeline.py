@@ -4,12 +4,11 @@ Parsing settles formats, and may look at a whole file to do so. Cleaning is boun
 The `audit` and `forecast` jobs cut in between the two, by the nodes' tags.
 """
 
-from functools import partial, update_wrapper
-
 from kedro.pipeline import Node, Pipeline
 
 from stock_news.pipelines.ingestion import nodes
 from stock_news.pipelines.ingestion.timeline import timeline_nodes
+from stock_news.pipelines.wiring import bound
 
 TABLES = ("prices", "market", "news", "companies", "earnings", "universe", "signals", "bars")
 
@@ -35,7 +34,7 @@ def _clean_node(table: str) -> Node:
     step, other = (
         (nodes.clean_daily, "params:clock") if is_daily else (nodes.clean, "parsed_prices")
     )
-    function = update_wrapper(partial(step, table), step, assigned=("__name__",))
-    del function.__wrapped__
     outputs = [table, f"{table}_clean_notes"]
-    return Node(function, [f"parsed_{table}", other], outputs, name=f"clean_{table}", tags="clean")
+    return Node(
+        bound(step, table), [f"parsed_{table}", other], outputs, name=f"clean_{table}", tags="clean"
+    )
