@@ -95,7 +95,9 @@ def main():
             run("quick, no news, one target, one fit", "quick", case, ONE_FIT, folder=folder)
         elif case == "one_target":
             run("quick, one target, one fit", "quick", case, ONE_FIT)
-            run("the same again, one setting changed", "quick", case, ONE_FIT, "ensemble.rounds=199")
+            run(
+                "the same again, one setting changed", "quick", case, ONE_FIT, "ensemble.rounds=199"
+            )
         elif case == "quick":
             run("quick", "quick", case)
         elif case == "default":

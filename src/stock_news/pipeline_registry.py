@@ -19,7 +19,6 @@ from stock_news.pipelines.reporting import pipeline as reporting
 from stock_news.pipelines.studies import pipeline as studies
 from stock_news.pipelines.wiring import QUICK
 
-
 _STAGES = {
     "ingestion": ingestion,
     "linking": linking,

@@ -1,12 +1,12 @@
 """The stored tables. The catalog validates each against its model."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeAlias
 
 import pandas as pd
 import pandera.pandas as pa
 
 Time = Annotated[pd.DatetimeTZDtype, "us", "UTC"]
-Day = pd.Timestamp
+Day: TypeAlias = pd.Timestamp
 """A zone-free midnight."""
 
 
@@ -30,6 +30,7 @@ class Prices(pa.DataFrameModel):
     adj_close: float = pa.Field(gt=0)
     volume: float = pa.Field(nullable=True, ge=0)
     suspect: bool
+    copied_open: bool
 
 
 class Bars(pa.DataFrameModel):

@@ -1,6 +1,6 @@
 """The training, validation and test periods, and what is settled on the first of them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, Literal
 
@@ -10,12 +10,11 @@ import pandas as pd
 from stock_news.errors import UserError
 from stock_news.parameters.core import SplitParameters
 from stock_news.prices.panel import Panel
-from stock_news.prices.targets import Outcomes, open_lags
+from stock_news.prices.targets import FEW_STOCKS, Outcomes, open_lags
 
 Period = Literal["train", "validation", "test"]
 
 _DATES = ("train_start", "validation_start", "test_start", "test_end")
-_FEW_STOCKS = 20
 _YEAR = 252
 _SHORT_FEED = 100
 _DAY = pd.Timedelta(days=1)
@@ -82,10 +81,10 @@ def resolve_split(given: SplitParameters, panel: Panel, feed: pd.DataFrame) -> S
     if any(date is not None for _, date in given):
         _check(split, panel)
     training = split.contains("train", panel.days)
-    few = panel.rows[training].any(axis=0).sum() < _FEW_STOCKS
+    few = panel.rows[training].any(axis=0).sum() < FEW_STOCKS
     no_market = np.isnan(panel.index_returns[training, 0]).all()
-    return Split(
-        *(dates[name] for name in _DATES),
+    return replace(
+        split,
         headline_target="close_to_close" if few and no_market else "excess_return",
         lagging_open=open_lags(panel, training),
     )
@@ -100,7 +99,7 @@ def _dense_span(stories: pd.Series) -> pd.DatetimeIndex:
     dense = stories.index[(flow >= 0.1 * typical) & (stories > 0)]
     span = stories.loc[dense[0] : dense[-1]].index
     # A feed that has only just begun must not cost the price models their years of history.
-    return stories.index if len(span) < _SHORT_FEED and len(stories) > _YEAR else span
+    return stories.index if len(span) < _SHORT_FEED and len(stories) > 3 * len(span) else span
 
 
 def _share_out(days: pd.DatetimeIndex, share: float) -> pd.Timestamp:

@@ -76,7 +76,8 @@ def test_an_index_open_that_lags_is_replaced(carried, lags):
     gap = np.random.default_rng(0).normal(0, 0.01, len(DAYS))
     closes = np.ones(len(DAYS))
     index = bars("I", closes, open=1 + carried * gap)
-    panel = build_panel(bars("A", closes, open=1 + gap), Clock(), index)
+    stocks = pd.concat(bars(f"S{number}", closes, open=1 + gap) for number in range(20))
+    panel = build_panel(stocks, Clock(), index)
     split = resolve_split(parameters().split, panel, judge_feed(stories(DAYS, 0), panel))
     left_over = split.outcomes(panel)["excess_gap"][1:-1, 0]
     assert left_over == pytest.approx(0 * gap[1:] if lags else 0.05 * gap[1:], abs=1e-12)
@@ -139,3 +140,35 @@ def test_a_feed_that_has_just_begun_leaves_the_split_to_the_prices():
     panel = flat_panel()
     split = resolve_split(parameters().split, panel, judge_feed(stories(DAYS[-5:], 20), panel))
     assert (split.train_start, split.test_start) == (DAYS[0], pd.Timestamp("2017-05-01"))
+
+
+@pytest.mark.parametrize(
+    ("carried", "first", "lags"), [(1, 0, False), (0.15, 0, True), (1, 600, True)]
+)
+def test_with_one_stock_the_index_is_judged_alone(carried, first, lags):
+    gap, session = np.random.default_rng(0).normal(0, [[0.005], [0.008]], (2, len(DAYS)))
+    closes = np.cumprod(1 + gap + session)
+    index = bars("I", closes, open=closes / (1 + gap + session) * (1 + carried * gap))[first:]
+    panel = build_panel(bars("A", np.ones(len(DAYS)), open=1 + 3 * session), Clock(), index)
+    split = resolve_split(parameters().split, panel, judge_feed(stories(DAYS, 0), panel))
+    assert split.lagging_open == lags
+
+
+def test_a_lone_stock_is_not_its_own_market():
+    panel = build_panel(bars("A", [1.0, 2, 3]), Clock(), bars("I", [1.0, 1.5]))
+    excess = Outcomes(panel, False)["excess_return"][:, 0]
+    assert excess[1] == 0.5
+    assert np.isnan(excess[2])
+
+
+def test_a_night_that_has_barely_begun_is_not_an_outage():
+    panel, news = flat_panel(), pd.concat([stories(DAYS, 30), stories(DAYS, 30, hour=16)])
+    after_the_close = pd.Timestamp("2017-12-29 21:05", tz="UTC")
+    assert not judge_feed(news, panel, after_the_close)["missing"].iloc[-1]
+    assert judge_feed(news, panel)["missing"].iloc[-1]
+
+
+def test_a_sector_from_the_future_is_not_used():
+    companies = pd.DataFrame({"ticker": ["A", "B"], "sector": "Oil", "valid_from": DAYS[[0, 2]]})
+    prices = pd.concat([bars("A", np.ones(5)), bars("B", np.ones(5))])
+    assert build_panel(prices, Clock(), companies=companies).sectors == ["Oil", ""]

@@ -47,7 +47,7 @@ def test_a_past_morning_gives_the_row_that_was_scored(planted, forecast, tmp_pat
     assert (table["cutoff"] == CUTOFF).all()
     assert table["model_id"].str.startswith("2021-07-01-").all()
     recent = planted.tables["news"].set_index("published_at")["title"].sort_index()
-    assert 0 < len(headlines := set(table["headline"].dropna()))
+    assert len(headlines := set(table["headline"].dropna())) > 0
     assert headlines <= set(recent[CUTOFF - pd.Timedelta(days=1) : CUTOFF])
     (kept,) = (tmp_path / "output/07_model_output/forecast_history").iterdir()
     assert kept.name.startswith("2021-11-16_")

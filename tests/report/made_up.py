@@ -29,7 +29,8 @@ def made_up_run(stocks=6, days=160, news=True, skills=None):
     outcomes = split.outcomes(panel)
     models = {"always_up": {"excess_return": {"forecast": np.full(panel.rows.shape, 1e-4)}}}
     for model, weight in (("ensemble", 1), ("ensemble_price_only", 0)) if skills else ():
-        models[model] = {name: peeking(outcomes[name], weight * skills[name], 0) for name in skills}
+        known = {name: weight * (skill or -0.001) for name, skill in skills.items()}  # never a copy
+        models[model] = {name: peeking(outcomes[name], known[name], 0) for name in skills}
     table, news_days = gather(panel, split, models), count_mentions(mentions, panel)
     scores = score_predictions(table, news_days, feed, panel, split, SETTINGS["evaluation"])
     trades = trade_forecasts(table, news_days, panel, split, SETTINGS["backtest"])

@@ -80,7 +80,8 @@ def test_the_gain_is_the_difference_of_the_test_scores(stocks, metric):
 def test_answers_where_there_is_nothing_to_test():
     equal, short = twins(80, 5, skills=(1, 1))[0], twins(50, 5, skills=(9, 0))[0]
     assert set(judge_news(equal, has_news=False).answer) == {"no news given"}
-    assert set(judge_news(equal, has_news=True).answer) == {"no", "not run"}
+    assert set(judge_news(equal, has_news=True).answer) == {"too few days", "not run"}
+    assert set(judge_news(twins(80, 5, (1, 1.1))[0], has_news=True).answer) == {"no", "not run"}
     assert set(judge_news(short, has_news=True).answer) == {"too few days", "not run"}
 
 

@@ -74,7 +74,7 @@ def shuffle_directions(bars: pd.DataFrame, random: np.random.Generator) -> pd.Da
     opening = (close / np.exp(session)).where(bars["open"].notna())
     ends = pd.concat([opening, close], axis=1)
     reach = (bars["high"] / bars[["open", "close"]].max(axis=1)).clip(lower=1)
-    return bars.drop(columns="suspect").assign(
+    return bars.drop(columns=["suspect", "copied_open"]).assign(
         open=opening,
         high=ends.max(axis=1) * reach,
         low=ends.min(axis=1) / reach,

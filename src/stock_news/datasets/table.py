@@ -38,7 +38,9 @@ class TableDataset(StoredDataset[pd.DataFrame]):
     def read(self, path: Path) -> pd.DataFrame:
         with pq.ParquetFile(path, read_dictionary=self._categories) as file:
             attrs = json.loads((file.metadata.metadata or {}).get(_ATTRS, "{}"))
-            table = file.read().to_pandas(self_destruct=True, split_blocks=True, types_mapper=_BYTES.get)
+            table = file.read().to_pandas(
+                self_destruct=True, split_blocks=True, types_mapper=_BYTES.get
+            )
         table.attrs = attrs
         return table
 

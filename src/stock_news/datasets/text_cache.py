@@ -56,7 +56,9 @@ class TextCacheDataset(AbstractDataset[None, CachedMap]):
                 found[path] = TableDataset(str(path)).load()
                 path.touch()
         missing = {path: item for path, item in zip(paths, items, strict=True) if path not in found}
-        computed = parallel_map(function, list(missing.values()), *shared, label=label, threads=threads)
+        computed = parallel_map(
+            function, list(missing.values()), *shared, label=label, threads=threads
+        )
         for path, table in zip(missing, computed, strict=True):
             TableDataset(str(path)).save(table)
             found[path] = table.reset_index(drop=True)

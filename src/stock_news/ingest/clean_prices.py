@@ -57,6 +57,7 @@ def clean_prices(rows: pd.DataFrame, clock: Clock, notes: Notes) -> pd.DataFrame
     note_twins(rows, history.move, notes)
     adj_close = rows["adj_close"].where(~repaired).fillna(rows["close"] * history.factor)
     rows = rows.assign(adj_close=adj_close, volume=history.volume, suspect=suspect)
+    rows["copied_open"] = _copied_opens(rows, age, notes)
     return rows[list(schemas.empty(schemas.Prices))]
 
 
@@ -97,6 +98,18 @@ def _positive(rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:
     return rows.assign(
         **{name: rows[name].mask(wrong[name]) for name in wrong if wrong[name].any()}
     )
+
+
+def _copied_opens(rows: pd.DataFrame, age: np.ndarray, notes: Notes) -> np.ndarray:
+    """Opens that repeat the previous close, where that happens too often to be chance.
+
+    Some vendors fill the open so. Taken as real, it would move the gap into the tradable part.
+    """
+    same = abs(rows["open"].to_numpy() / previous(rows["close"].to_numpy(), age) - 1) < 1e-6
+    often = recent_count(same, age, 60) >= np.maximum(0.35 * np.minimum(age, 60), 5)
+    copied = same & (often | (recent_count(same, age, 6) == 6))
+    notes.count("an open copied from the previous close, not used", "flagged", rows, copied)
+    return copied
 
 
 def _without_foreign_range(rows: pd.DataFrame, age: np.ndarray, notes: Notes) -> pd.DataFrame:

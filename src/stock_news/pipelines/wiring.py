@@ -24,7 +24,7 @@ QUICK = "quick"
 def bound(function: Callable[..., Any], *first: Any) -> Callable[..., Any]:
     """`function` with its first arguments filled in, still under its own name for Kedro."""
     filled = update_wrapper(partial(function, *first), function, assigned=("__name__", "__doc__"))
-    del filled.__wrapped__  # type: ignore[attr-defined]
+    del filled.__wrapped__
     return filled
 
 

@@ -126,7 +126,7 @@ def build_panel(
         clock=clock,
         days=days,
         tickers=tickers,
-        sectors=_sectors(companies, tickers),
+        sectors=_sectors(companies, tickers, days[np.isfinite(bars["close"]).argmax(axis=0)]),
         member=_membership(universe, days, tickers),
         index_returns=index_returns,
         **bars,
@@ -156,18 +156,23 @@ def _spread(
         return values / values[np.isfinite(values).argmax(axis=0), np.arange(stocks)]
 
     given, close = wide("close"), over_first(wide("adj_close"))
-    return {name: wide(name) / given * close for name in ("open", "high", "low")} | {
+    return {name: wide(name) / given * close for name in ("high", "low")} | {
+        "open": np.where(wide("copied_open") > 0, np.nan, wide("open") / given * close),
         "close": close,
         "log_volume": np.log(over_first(wide("volume"))),
         "suspect": wide("suspect") > 0,
     }
 
 
-def _sectors(companies: pd.DataFrame | None, tickers: pd.Index) -> list[str]:
+def _sectors(
+    companies: pd.DataFrame | None, tickers: pd.Index, listed: pd.DatetimeIndex
+) -> list[str]:
     if companies is None or "sector" not in companies:
         return [""] * len(tickers)
     if "valid_from" in companies:
-        # A stock keeps its earliest sector, since a later one was not known at the time.
+        # A stock keeps the sector that it had at its first price: a later one was not yet known.
+        first_price = pd.Series(listed, tickers).reindex(companies["ticker"]).to_numpy()
+        companies = companies[~(companies["valid_from"] > first_price)]
         companies = companies.sort_values("valid_from", na_position="first", kind="stable")
     sectors = companies.drop_duplicates("ticker").set_index("ticker")["sector"].astype("str")
     return sectors.reindex(tickers).fillna("").str.strip().str.title().tolist()

@@ -9,6 +9,9 @@ from stock_news.prices.panel import Panel, lag, rolling_mean, split_returns
 
 SIZE_FLOOR = 0.002
 VOLUME_DAYS = 60
+FEW_STOCKS = 20
+"""Fewer stocks than this do not make a market."""
+_DAYS_TO_JUDGE = 10
 
 
 class Outcomes:
@@ -44,10 +47,12 @@ class Outcomes:
 
     @cached_property
     def stock_mean(self) -> np.ndarray:
-        """The equal-weighted mean of each of `returns`, one column each."""
+        """The equal-weighted mean of each of `returns`, one column each. One stock is no market."""
         counted = self._panel.member & ~self._panel.suspect
-        means = [bn.nanmean(np.where(counted, part, np.nan), axis=1) for part in self.returns]
-        return np.column_stack(means)
+        parts = (np.where(counted, part, np.nan) for part in self.returns)
+        return np.column_stack(
+            [np.where(np.isfinite(p).sum(axis=1) > 1, bn.nanmean(p, axis=1), np.nan) for p in parts]
+        )
 
     @cached_property
     def market(self) -> np.ndarray:
@@ -61,12 +66,16 @@ def open_lags(panel: Panel, training: np.ndarray) -> bool:
     """Whether the index's gap follows less than half of the stocks' mean gap on `training` days.
 
     An index opens on stale quotes. Subtracting such an open would leave the market's gap in the
-    tradable part, where it is trivial to forecast and impossible to trade.
+    tradable part, where it is trivial to forecast and impossible to trade. So an open that cannot
+    be judged is taken to lag.
     """
-    index, stocks = panel.index_returns[:, 1], Outcomes(panel, False).stock_mean[:, 1]
-    both = training & np.isfinite(index) & np.isfinite(stocks)
-    index, stocks = index[both], stocks[both]
-    if len(stocks) < 3:
-        return False
-    stocks = stocks - stocks.mean()
-    return bool(index @ stocks < 0.5 * (stocks @ stocks))
+    known = training & np.isfinite(panel.index_returns).all(axis=1)
+    if known.sum() < _DAYS_TO_JUDGE:
+        return True
+    daily, gap, _ = panel.index_returns[known].T
+    if np.median(panel.rows[known].sum(axis=1)) < FEW_STOCKS:
+        # A few stocks' gap is mostly their own. A true gap is about a third of a day's variance.
+        return bool(gap.var() < 0.1 * daily.var())
+    stocks = Outcomes(panel, False).stock_mean[known, 1]
+    stocks = np.nan_to_num(stocks - bn.nanmean(stocks))
+    return bool(gap @ stocks <= 0.5 * (stocks @ stocks))

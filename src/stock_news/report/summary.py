@@ -52,7 +52,7 @@ def _verdict(results: Results) -> tuple[str, dict[str, str]]:
         skipped = select(results.skipped_models, model=ENSEMBLE)["reason"].tolist()
         reason = f"The ensemble was skipped: {skipped[0]}" if skipped else "No ensemble was run."
         if (table["answer"] == verdict.TOO_FEW).any():
-            reason = f"The test period needs at least {verdict.FEWEST_DAYS} days."
+            reason = f"It needs {verdict.FEWEST_DAYS} test days with news, and news to train on."
         return "Whether the news adds anything could not be tested.", {"Why not?": reason}
     if yes.empty:
         detail = f"Over {table['days'].max():.0f} test days, any gain is within the reach of luck."

@@ -43,6 +43,8 @@ def compare_twins(with_news: Grid, prices_only: Grid, target: str) -> dict[str, 
     better shrunk than the other, and would hang on a few wild days.
     """
     mask = with_news.scored & prices_only.scored
+    # Where the twin stood in, as on a day without a feed, the news was not put to the test.
+    mask &= (mask & (with_news.forecast != prices_only.forecast)).any(axis=1, keepdims=True)
     stocks = mask.sum(axis=1)
     days = np.count_nonzero(stocks)
     if days < FEWEST_DAYS:
@@ -62,7 +64,7 @@ def answer(table: pd.DataFrame, has_news: bool) -> pd.DataFrame:
     adjusted = (ranked * np.arange(len(ranked), 0, -1)).cummax().clip(upper=1).reindex(table.index)
     answers = {
         NO_NEWS: np.full(len(table), not has_news),
-        NOT_FORECAST: table["days"].fillna(0) == 0,
+        NOT_FORECAST: table["days"].isna(),
         TOO_FEW: table["days"] < FEWEST_DAYS,
         YES: (adjusted < FALSE_YES_RATE) & (table["gain"] > 0),
     }

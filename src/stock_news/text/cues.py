@@ -68,6 +68,7 @@ EVENTS = {
     "capital": ("payout", "offering"),
     "legal": ("legal", "approval", "leaving"),
     "outside_hours": ("outside_hours",),
+    "shares": ("shares",),
 }
 _DIRECTION = {"up": 1, "soar": 2, "down": -1, "plunge": -2}
 _VERDICT = {"beat": 2, "upgrade": 2, "good": 1, "miss": -2, "downgrade": -2, "bad": -1}

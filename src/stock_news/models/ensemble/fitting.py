@@ -1,7 +1,7 @@
 """Fits the learners for each refit date on the rows before it."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -17,7 +17,7 @@ from stock_news.names import RETURN_TARGETS, SIZE_TARGETS
 from stock_news.parallel import cores, parallel_map
 from stock_news.parameters.ensemble import EnsembleParameters
 from stock_news.prices.panel import lag
-from stock_news.prices.targets import SIZE_FLOOR
+from stock_news.prices.targets import FEW_STOCKS
 
 HEADS = {
     "close_to_close": "excess",
@@ -30,7 +30,7 @@ HEADS = {
 """The learned score behind each target. The market's own direction is not forecast."""
 
 _LEAST_ROWS, _LEAST_DAYS = 100, 30
-_ENOUGH_TO_RANK = 20
+_SCALE_FLOOR = 0.0005
 
 
 def scale_label(target: str) -> str:
@@ -47,64 +47,68 @@ def fit_learners(
 ) -> list[dict[str, Any]]:
     """For each date: `targets`, the `trees` of each head, and the `smooth` models."""
     outcomes = {name: table.take(history.outcomes.labels(name)) for name in settings.targets}
-    returns = [name for name in RETURN_TARGETS if name in outcomes]
-    directions = {head: _directions(table, history, head) for head in {HEADS[t] for t in returns}}
+    heads = {HEADS[name] for name in outcomes}
+    directions = {head: _directions(table, history, head) for head in heads - set(SIZE_TARGETS)}
     traded = np.isfinite(table.take(history.total))
+    threads = max(
+        cores() // (len(dates) * len(heads)), 1
+    )  # where forests are too few for the cores
 
-    # Too few forests to fill the cores get several cores each.
-    forests = len(dates) * len({HEADS[name] for name in outcomes})
-    threads = max(cores() // forests, 1)
     fits: list[dict[str, Any]] = []
-    work: list[tuple[dict[str, Any], str, Callable[..., dict[str, Any]]]] = []
+    work = []
     for date in dates:
         stop = np.searchsorted(table.day, history.panel.days.searchsorted(date))
         rows = _sample(table, np.flatnonzero(traded[:stop]), settings.max_rows, seed)
         days = len(np.unique(table.day[rows]))
-        targets = [name for name, values in outcomes.items() if _learnable(values[rows])]
-        if days < _LEAST_DAYS or not targets:
+        known = {
+            name: values[rows] for name, values in outcomes.items() if _learnable(values[rows])
+        }
+        if days < _LEAST_DAYS or not known:
             raise Skip(
                 f"it needs {_LEAST_DAYS} training days and {_LEAST_ROWS} outcomes of one of "
                 f"ensemble.targets; there are {days} days and {len(rows)} rows."
             )
-        sample = table.subset(rows)
-        names = [name for name, values in sample.columns.items() if _varies(values)]
-        # With one value a day, a feature would let the trees memorise which days were good.
-        own = [name for name in names if not name.startswith(DAY_WIDE)]
-        ranked = history.has_market and len(rows) / days >= _ENOUGH_TO_RANK
-        ways = {HEADS[t]: directions[HEADS[t]][ranked][rows] for t in returns if t in targets}
-        sizes = {name: outcomes[name][rows] for name in SIZE_TARGETS if name in targets}
-        scales = {
-            scale_label(name): np.log(np.abs(outcomes[name][rows]) + SIZE_FLOOR)
-            for name in returns
-            if name in targets
-        }
+        ranked = history.has_market and len(rows) / days >= FEW_STOCKS
+        ways = {HEADS[t]: directions[HEADS[t]][ranked][rows] for t in known if t in RETURN_TARGETS}
+        fits.append({"date": f"{date:%Y-%m-%d}", "targets": list(known), "trees": {}, "smooth": {}})
+        tasks = _tasks(table.subset(rows), known, ways, settings.rounds, threads, seed)
+        work += [(fits[-1][kind], name, task) for kind, name, task in tasks]
 
-        fit: dict[str, Any] = {
-            "date": f"{date:%Y-%m-%d}",
-            "targets": targets,
-            "trees": {},
-            "smooth": {},
-        }
-        fits.append(fit)
-        for head, labels in (ways | sizes).items():
-            job = Job(sample, own if head in ways else names, {head: labels}, head in ways, seed)
-            rounds = settings.rounds if head == "excess" else max(settings.rounds * 2 // 3, 1)
-            work.append((fit["trees"], head, partial(fit_trees, job, rounds, threads)))
-        for kind, group, penalty in (
-            ("ways", ways, 1e4),
-            ("sizes", sizes, 300),
-            ("scales", scales, 300),
-        ):
-            if group:
-                job = Job(sample, own if kind == "ways" else names, group, kind == "ways", seed)
-                work.append(
-                    (fit["smooth"], kind, partial(fit_smooth, job, penalty, kind == "sizes"))
-                )
-
-    results = parallel_map(operator.call, [run for *_, run in work], label="Fitting", threads=True)
-    for (into, key, _), result in zip(work, results, strict=True):
-        into[key] = result
+    results = parallel_map(
+        operator.call, [task for *_, task in work], label="Fitting", threads=True
+    )
+    for (learners, name, _), result in zip(work, results, strict=True):
+        learners[name] = result
     return fits
+
+
+def _tasks(
+    sample: FeatureTable,
+    outcomes: dict[str, np.ndarray],
+    ways: dict[str, np.ndarray],
+    rounds: int,
+    threads: int,
+    seed: int,
+) -> Iterator[tuple[str, str, Callable[[], dict[str, Any]]]]:
+    """The kind and the name of each learner of one fit, with a call that fits it."""
+    names = [name for name, values in sample.columns.items() if _varies(values)]
+    # With one value a day, a feature would let the trees memorise which days were good.
+    own = [name for name in names if not name.startswith(DAY_WIDE)]
+    sizes = {name: values for name, values in outcomes.items() if name in SIZE_TARGETS}
+    scales = {
+        scale_label(name): np.log(np.abs(values) + _SCALE_FLOOR)
+        for name, values in outcomes.items()
+        if name in RETURN_TARGETS
+    }
+    for head, labels in (ways | sizes).items():
+        own_seed = (seed + list(HEADS.values()).index(head)) % 2**31
+        job = Job(sample, own if head in ways else names, {head: labels}, head in ways, own_seed)
+        trees = rounds if head == "excess" else max(rounds * 2 // 3, 1)
+        yield "trees", head, partial(fit_trees, job, trees, threads)
+    for name, group in {"ways": ways, "sizes": sizes, "scales": scales}.items():
+        if group:
+            job = Job(sample, own if group is ways else names, group, group is ways, seed)
+            yield "smooth", name, partial(fit_smooth, job, network=group is sizes)
 
 
 def _directions(table: FeatureTable, history: History, head: str) -> dict[bool, np.ndarray]:

@@ -27,6 +27,7 @@ _BATCH = 32_768
 _CALIBRATION_DAYS = 500
 _CALIBRATION_ROWS_A_DAY = 150
 _LEAST_TO_CALIBRATE = 10
+_LEAST_DAYS_OF_NEWS = 20
 
 
 def fit_price_only(
@@ -54,8 +55,11 @@ def fit_ensemble(
     """The state holds all that a forecast needs, so no kill can leave parts of two runs."""
     if "skipped" in twin:
         raise Skip(twin["skipped"])
-    no_news = news.flag(FEED_MISSING).all()
-    fits = [] if no_news else _fit(prices | news, panel, split, settings, seed)
+    with_feed = panel.days[np.unique(news.day[~news.flag(FEED_MISSING)])]
+    fits = []
+    if len(with_feed) > _LEAST_DAYS_OF_NEWS:
+        fits = _fit(prices | news, panel, split, settings, seed)
+        fits = [fit for fit in fits if pd.Timestamp(fit["date"]) > with_feed[_LEAST_DAYS_OF_NEWS]]
     # No forecast day comes before the test period, nor looks back half a year at news.
     earliest = f"{split.test_start - pd.DateOffset(months=6):%Y-%m-%d}"
     outdated = max(sum(fit["date"] <= earliest for fit in reactions["fits"]) - 1, 0)
@@ -76,21 +80,16 @@ def predict_ensemble(
     news: FeatureTable,
     twin: pd.DataFrame,
 ) -> pd.DataFrame:
-    """On a day without a feed, the twin's prediction stands."""
-    without_feed = panel.days[np.unique(news.day[news.flag(FEED_MISSING)])]
-    borrowed = twin[twin["date"].isin(without_feed)].astype(_categories(panel))
-    return pd.concat([*_predict(state["fits"], prices | news, panel, split), borrowed])
+    """The twin's prediction stands on days without a feed, and until a fit has seen some news."""
+    own = _predict(state["fits"], prices | news, panel, split)
+    covered = {date for block in own for date in block["date"].unique()}
+    return pd.concat([*own, twin[~twin["date"].isin(covered)].astype(_categories(panel))])
 
 
-def usable_fit(fits: list[Fit], day: pd.Timestamp) -> Fit:
+def usable_fit(fits: list[Fit], day: pd.Timestamp) -> Fit | None:
     """The newest fit that has seen nothing of `day` or later."""
     usable = [fit for fit in fits if pd.Timestamp(fit["usable_from"]) <= day]
-    if not usable:
-        raise Skip(
-            f"the forecast day is {day:%Y-%m-%d}, but the saved models have seen data up to "
-            f"{fits[0]['usable_from']}. Give later prices, or refit with an earlier split."
-        )
-    return usable[-1]
+    return usable[-1] if usable else None
 
 
 def forecast_rows(
@@ -163,9 +162,13 @@ def _scores(fit: Fit, table: FeatureTable, rows: np.ndarray) -> dict[str, calibr
         for smooth in fit["smooth"].values():
             learned |= predict_smooth(smooth, features[tuple(smooth["names"])])
         for head, trees in fit["trees"].items():
-            share = 0.5 if head in TARGETS else 0.75
             grown = predict_trees(trees, features[tuple(trees["names"])])
-            learned[head] = share * grown + (1 - share) * learned[head]
+            learned[head] = trees["share"] * grown + (1 - trees["share"]) * learned[head]
+        if {"excess", "gap", "session"} <= learned.keys():
+            # A day is its gap and its session, so each can be had twice; the mean is less noisy.
+            day, gap, session = learned["excess"], learned["gap"], learned["session"]
+            learned["excess"] = (day + 0.9 * session + 0.35 * gap) / 2
+            learned["session"] = (session + (day - 0.35 * gap) / 0.9) / 2
         for name, values in learned.items():
             parts[name].append(values.astype("float32"))
     whole = {name: np.concatenate(values).astype(float) for name, values in parts.items()}

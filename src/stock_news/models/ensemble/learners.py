@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+import bottleneck as bn
 import numpy as np
 
 from stock_news.models.ensemble.table import FeatureTable
@@ -56,16 +57,30 @@ def fit_trees(job: Job, rounds: int, threads: int) -> dict[str, Any]:
         "num_threads": threads,
         "verbose": -1,
     }
-    data = lightgbm.Dataset(features, labels[:, 0], params=settings).construct()
+    # A quoted move is too rare to earn a leaf and too telling to lose, so it enters as a line.
+    quoted = [
+        at for at, name in enumerate(job.names) if job.direction and name.startswith("quoted_")
+    ]
+    rare = np.nan_to_num(features[:, quoted]).astype(float)
+    line = np.linalg.solve(rare.T @ rare + 20 * np.eye(len(quoted)), rare.T @ labels[:, 0])
+    data = lightgbm.Dataset(features, labels[:, 0] - rare @ line, params=settings).construct()
     del features
     text = lightgbm.train(settings, data, rounds).model_to_string()
     # The dump ends with the settings, the number of threads among them, which no forecast needs.
     packed = zlib.compress(text.partition("\nparameters:")[0].encode())
-    return {"names": job.names, "model": np.frombuffer(packed, "uint8")}
+    return {
+        "names": job.names,
+        "model": np.frombuffer(packed, "uint8"),
+        "quoted": quoted,
+        "line": line,
+        # The trees' weight beside the smooth model.
+        "share": 0.9 if job.direction and thousands >= 100 else 0.5,
+    }
 
 
 def predict_trees(trees: dict[str, Any], features: np.ndarray) -> np.ndarray:
-    return _booster(trees["model"].tobytes()).predict(features)
+    straight = np.nan_to_num(features[:, trees["quoted"]]) @ trees["line"]
+    return _booster(trees["model"].tobytes()).predict(features) + straight
 
 
 @lru_cache(maxsize=8)
@@ -75,12 +90,11 @@ def _booster(packed: bytes) -> Any:
     return lightgbm.Booster(model_str=zlib.decompress(packed).decode())
 
 
-def fit_smooth(job: Job, penalty: float, network: bool) -> dict[str, Any]:
+def fit_smooth(job: Job, network: bool) -> dict[str, Any]:
     """Ridge regression for all labels at once, and a small network on what it leaves over."""
     features, labels = job.known()
     thinned = features[:: max(len(features) // 30_000, 1)]
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-        centre = np.nan_to_num(np.nanmedian(thinned, axis=0))
+    centre = np.nan_to_num(bn.nanmedian(thinned, axis=0))
     # Most news features are zero on most days, so the scale is that of the other days.
     away = np.nan_to_num(thinned - centre)
     scale = np.sqrt((away**2).sum(axis=0) / np.maximum((away != 0).sum(axis=0), 1)) + 1e-4
@@ -88,6 +102,7 @@ def fit_smooth(job: Job, penalty: float, network: bool) -> dict[str, Any]:
     means = np.nanmean(labels, axis=0)
     labels = np.nan_to_num(labels - means)
 
+    penalty = 10_000 if job.direction else 300
     offset = features.mean(axis=0, dtype=float)
     gram, moment = penalty * np.eye(len(offset)), np.zeros((len(offset), len(means)))
     for start in range(0, len(features), _BATCH):
@@ -113,14 +128,13 @@ def fit_smooth(job: Job, penalty: float, network: bool) -> dict[str, Any]:
 def _fit_network(features: np.ndarray, labels: np.ndarray, seed: int) -> list[list[np.ndarray]]:
     from sklearn.neural_network import MLPRegressor
 
+    warnings.filterwarnings("ignore", "Stochastic Optimizer: Maximum iterations")  # as intended
     network = MLPRegressor(
-        hidden_layer_sizes=(64, 32), alpha=0.3, batch_size=512, random_state=seed
+        hidden_layer_sizes=(64, 32), alpha=0.3, batch_size=512, warm_start=True, random_state=seed
     )
     epochs = int(np.clip(_NETWORK_STEPS * 512 / len(features), 2, 8))
-    for epoch in range(epochs + 1):
-        network.partial_fit(features, 2 * labels)
-        if epoch == epochs - 1:  # a last, slow pass settles the weights
-            network._optimizer.learning_rate_init /= 5
+    for passes, rate in ((epochs, 1e-3), (1, 2e-4)):  # a last, slow pass settles the weights
+        network.set_params(max_iter=passes, learning_rate_init=rate).fit(features, 2 * labels)
     layers = [[w, b] for w, b in zip(network.coefs_, network.intercepts_, strict=True)]
     return [*layers[:-1], [part / 2 for part in layers[-1]]]
 

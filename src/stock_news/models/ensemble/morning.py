@@ -36,18 +36,22 @@ def news_horizon(panel: Panel) -> pd.Timestamp:
 def check_prices(panel: Panel, as_of: pd.Timestamp) -> None:
     """Refuse prices that lack the last close before `as_of`."""
     closed = panel.clock.last_closed_day(as_of)
-    problem = None
-    if panel.days[-2] < closed:
-        problem = f"they end on {panel.days[-2]:%Y-%m-%d}"
-    elif (have := panel.rows[-1].sum()) < (had := panel.rows[-2].sum()) / 2:
-        problem = f"only {have} of {had} stocks have that close"
-    elif np.isnan(panel.index_returns[-2, 0]) and np.isfinite(panel.index_returns[-22:]).any():
-        problem = "the market table lacks that close"
+    ended = f"they end on {panel.days[-2]:%Y-%m-%d}"
+    problem = ended if panel.days[-2] < closed else _lacking_closes(panel)
     if problem:
         raise UserError(
             f"Prices are stale: the last close before forecast.as_of was on {closed:%Y-%m-%d}, "
             f"but {problem}. Update the prices and run again."
         )
+
+
+def _lacking_closes(panel: Panel) -> str | None:
+    last = f"a close on {panel.days[-2]:%Y-%m-%d}"
+    if (have := panel.rows[-1].sum()) < (had := panel.rows[-2].sum()) / 2:
+        return f"only {have} of {had} stocks have {last}"
+    if np.isnan(panel.index_returns[-2, 0]) and np.isfinite(panel.index_returns[-22:]).any():
+        return f"the market table lacks {last}"
+    return None
 
 
 def morning_forecast(
@@ -70,17 +74,26 @@ def morning_forecast(
     panel = panel.tail(price_features.LOOKBACK)
     cutoff = panel.clock.sessions(day, day)["cutoff"].iloc[0]
     horizon, until = news_horizon(panel), min(cutoff, as_of or cutoff)
-    feed = judge_feed(news[["published_at"]][news["published_at"].between(horizon, until)], panel)
+    feed = judge_feed(
+        news[["published_at"]][news["published_at"].between(horizon, until)], panel, until
+    )
     mentions = mentions[mentions["published_at"].between(horizon, until)]
     signals = signals[signals["available_at"] <= until]
 
-    notes = []
-    reads_news = bool(model["fits"]) and not feed["missing"].iloc[-1]
-    fit = usable_fit((model if reads_news else model["twin"])["fits"], day)
-    if model["fits"] and not reads_news:
+    notes = (
+        [] if (lacking := _lacking_closes(panel)) is None else [f"Prices are behind: {lacking}."]
+    )
+    fit = usable_fit(model["fits"], day)
+    if fit is not None and feed["missing"].iloc[-1]:
         if as_of is not None:
             raise UserError(_QUIET.format(day=day) + ". Update the news and run again.")
         notes.append(_QUIET.format(day=day) + ", so this forecast is from prices alone.")
+        fit = None
+    if (fit := fit or usable_fit(model["twin"]["fits"], day)) is None:
+        raise Skip(
+            f"the forecast day is {day:%Y-%m-%d}, but the saved models have seen data up to "
+            f"{split.test_start:%Y-%m-%d}. Give later prices, or refit with an earlier split."
+        )
     if (due := refit_dates(split, model["twin"]["refit_months"], day)[-1]) > pd.Timestamp(
         fit["date"]
     ):

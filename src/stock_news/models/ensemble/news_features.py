@@ -66,6 +66,16 @@ def news_features(
             now[f"{when}_{name}"] = cells.most(cells[name])
     yield from now.items()
     yield from _closer_reading(fresh)
+    # "Shares up 4% before the bell" all but states the gap.
+    quoted = fresh["outside_hours"] * fresh["shares"]
+    percent = np.sign(fresh["figure"]) * np.expm1(np.abs(fresh["figure"]))
+    stated = fresh.mean(quoted * percent) / (fresh.mean(quoted * (percent != 0)) + 1e-9)
+    yield "quoted_move", np.tanh(stated / 300 / lag(history.volatility))
+    yield "quoted_wording", np.tanh(fresh.pooled(quoted * fresh["wording"]))
+    yield "shares_wording", fresh.pooled(fresh["shares"] * fresh["wording"] * fresh["is_title"])
+    yield "surprise_wording", fresh.pooled(fresh["surprise"] * fresh["wording"])
+    yield "outlook_wording", fresh.pooled(fresh["outlook"] * fresh["wording"])
+    yield "analyst_wording", fresh.pooled(fresh["analyst"] * fresh["wording"])
 
     attention = np.log1p(fresh.attention + priced.attention)
     usual = lately(attention, _DAYS)

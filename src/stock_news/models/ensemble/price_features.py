@@ -18,6 +18,7 @@ LOOKBACK = 330
 """Trading days of prices on which a row's features can depend."""
 
 _VOLATILITY_FLOOR = 0.002
+_SMALL = 0.0002
 
 
 class History:
@@ -123,6 +124,12 @@ def _activity(history: History) -> Features:
     size = history.outcomes.labels("move_size")
     for days in (5, 20, 60, 250):
         yield f"size_{days}", rolling_mean(size, days)
+    for name, moves in (("total", history.total), ("gap", history.gap)):
+        for days in (10, 60):
+            yield f"{name}_size_{days}", np.log(rolling_mean(np.abs(moves), days) + _SMALL)
+    for days in (5, 20, 60):
+        swing = rolling_mean(np.abs(history.outcomes.market[:, :1]), days)
+        yield f"market_swing_{days}", np.log(swing + _SMALL)
     yield "move_surprise", np.abs(history.excess) / history.volatility
     log_volume = history.panel.log_volume
     usual = rolling_mean(log_volume, 60, least=20)

@@ -94,7 +94,7 @@ def news_table(
     """What only `ensemble` knows. On a day without a feed, that is NaN and not zero."""
     missing = feed["missing"].to_numpy()
     features: Features = iter(())
-    if len(sentences):
+    if not missing.all():
         scored = score_mentions(sentences, reactions["fits"])
         features = news_features(
             scored, missing, History(panel, split), Peers(panel, graphs["fits"])

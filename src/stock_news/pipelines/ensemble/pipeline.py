@@ -1,5 +1,8 @@
 """The `ensemble` stage: our own forecaster and its price-only twin."""
 
+from collections.abc import Callable
+from typing import Any
+
 from kedro.pipeline import Node, Pipeline
 
 from stock_news.models.ensemble.sentences import read_mentions
@@ -8,7 +11,7 @@ from stock_news.pipelines.wiring import model_nodes
 
 
 def create_pipeline() -> Pipeline:
-    steps = [
+    steps: list[tuple[Callable[..., Any], list[str], str]] = [
         (nodes.fit_peer_graphs, ["panel", "split", "params:ensemble"], "peer_graphs"),
         (
             nodes.tabulate_prices,

@@ -21,7 +21,7 @@ def create_job(reading: Pipeline) -> Pipeline:
     leaves the stored tables as the last full run made them.
     """
     clean_news = reading.only_nodes_with_outputs("news")
-    steps = [
+    steps: list[Node | Pipeline] = [
         reading.to_outputs("panel", "links", "signals") - clean_news,
         Node(keep_recent_news, ["parsed_news", "panel"], "recent_news", name="keep_recent_news"),
         Pipeline(clean_news, inputs={"parsed_news": "recent_news"}),

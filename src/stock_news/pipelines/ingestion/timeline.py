@@ -2,6 +2,7 @@
 
 import logging
 
+import numpy as np
 import pandas as pd
 from kedro.pipeline import Node, Pipeline
 
@@ -26,7 +27,13 @@ def lay_out_prices(
     closed = calendar.last_closed_day(forecast.time(calendar.zone))
     if forecast.as_of is not None or prices["date"].max() == calendar.next_day(closed):
         prices = prices[prices["date"] <= closed]
-    return build_panel(prices, calendar, market, companies, universe)
+    panel = build_panel(prices, calendar, market, companies, universe)
+    if len(market) and (lacking := np.isnan(panel.index_returns[1:-1, 0]).sum()):
+        logger.warning(
+            "The market table gives no return on %d days. The mean of the stocks stands in.",
+            lacking,
+        )
+    return panel
 
 
 def settle_split(panel: Panel, feed: pd.DataFrame, given: SplitParameters) -> Split:
