@@ -1,5 +1,6 @@
 """Tipirisetty (2018): SVR and LSTM on prices, classifiers of headlines, and their merger."""
 
+import logging
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 from itertools import product
@@ -32,6 +33,8 @@ from stock_news.studies.results import (
 )
 from stock_news.studies.tipirisetty_text import cnn_lstm, fold_of, label_headlines, vader_svm
 
+logger = logging.getLogger(__name__)
+
 PAPER_SVR = {10: 0.000757094, 15: 0.0007262213}
 PAPER_LSTM = {(32, 1): 0.0006770748, (128, 1): 0.0006423764, (128, 5): 0.000453821}
 PAPER_MARKET = {"per_headline": 0.5419, "per_day": 0.5422}
@@ -59,7 +62,10 @@ def tipirisetty_study(
 ) -> Iterator[Row]:
     """The errors of the price models and of the merger, and the accuracy of the classifiers."""
     own = settings.tipirisetty
-    tickers = choose_stocks(mentions, panel, split, own.stocks, settings.tickers)
+    # A company can be much in the news before it lists, and leave nothing to train on.
+    listed = mentions.loc[panel.rows[panel.locate(mentions)], ["date", "ticker"]]
+    tickers = choose_stocks(listed, panel, split, own.stocks, settings.tickers)
+    logger.info("tipirisetty: the stocks are %s.", ", ".join(tickers))
     trial = Trial(panel, split, series, tickers, own, seed)
     prices = yield from trial.price_models(svr_settings, lstm_settings)
     for protocol in PROTOCOLS:
@@ -191,6 +197,7 @@ class Trial:
                 parts.append(self._classify_stock(cases, protocol).assign(stock=stock))
             except Skip as skip:
                 reason = str(skip)
+                logger.warning("tipirisetty: %s is left out of %s news: %s", ticker, kind, reason)
         if not parts:
             raise Skip(reason)
         return pd.concat(parts)
