@@ -5,7 +5,8 @@ from stock_news.framework.guards import RunHooks
 from stock_news.framework.lineage import LineageHooks
 
 HOOKS = (RunHooks(), LineageHooks())
-DISABLE_HOOKS_FOR_PLUGINS = ("kedro-telemetry",)
+# Kedro-Viz's hooks would write statistics outside output_dir on every run.
+DISABLE_HOOKS_FOR_PLUGINS = ("kedro-telemetry", "kedro-viz")
 CONTEXT_CLASS = Context
 CONFIG_LOADER_CLASS = ConfigLoader
 CONFIG_LOADER_ARGS = {
