@@ -18,6 +18,7 @@ split:
 mentions:
   type: stock_news.datasets.table.TableDataset
   filepath: ${parameter:output_dir}/03_primary/mentions.parquet
+  compressed: false
   metadata: {kedro-viz: {layer: primary}}
 
 text_cache:

@@ -33,6 +33,11 @@ news:
   filepath: ${parameter:output_dir}/02_intermediate/news.parquet
   validator: {class: stock_news.schemas.News, "on": [save]}
 
+headlines:
+  <<: *table
+  filepath: ${parameter:output_dir}/02_intermediate/headlines.parquet
+  compressed: false
+
 companies:
   <<: *table
   filepath: ${parameter:output_dir}/02_intermediate/companies.parquet

@@ -8,5 +8,5 @@ ensemble:
     - abnormal_volume
   # Counted from split.validation_start: yearly, half_yearly, quarterly, monthly or never.
   refit: yearly
-  rounds: 200  # trees for the day's direction; the other forecasts get two thirds as many
+  rounds: 200  # trees for open-to-close; the other forecasts get about two thirds as many
   max_rows: 400000  # each fit trains on a random sample of this size, where there are more

@@ -1,6 +1,7 @@
 """The one parallel map: local cores by default, or a Dask cluster."""
 
 import logging
+import sys
 import time
 import warnings
 from collections import deque
@@ -8,9 +9,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import partial
+from itertools import pairwise
 from typing import Any, Protocol, TypeVar
 
 import joblib
+import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
@@ -20,6 +23,7 @@ logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 _POOL_START_SECONDS = 3.0
+_LARGE_BYTES = 50_000_000
 _PROGRESS_SECONDS = 10.0
 _CONNECT_SECONDS = 3
 _client: ContextVar[Any] = ContextVar("client", default=None)
@@ -44,19 +48,21 @@ def parallel_map(
     *shared: Any,
     label: str,
     threads: bool = False,
+    local: bool = False,
 ) -> list[Result]:
     """`[function(item, *shared) for item in items]`, with progress in the log.
 
     `function` must be importable and touch no file of the run, as it may run on another machine.
-    Pass `threads` where it releases the GIL, so that local workers share memory. Outside
-    `workers`, the items run one after another.
+    Pass `threads` where it releases the GIL, so that local workers share memory, and `local` where
+    sending `shared` to a cluster would cost more than the work. Outside `workers`, the items run
+    one after another.
     """
     results: list[Result] = []
     started = reported = time.monotonic()
     client = _client.get()
     for result in (
         _locally(function, items, shared, threads)
-        if client is None
+        if client is None or local
         else _on_cluster(client, function, items, shared)
     ):
         results.append(result)
@@ -71,7 +77,8 @@ def _locally(
 ) -> Iterator[Result]:
     done, spent = 0, 0.0
     # Starting processes costs more than a small job, so work here until it proves large.
-    for done, item in enumerate([] if threads else items, start=1):
+    at_once = threads or sum(map(sys.getsizeof, items)) > _LARGE_BYTES
+    for done, item in enumerate([] if at_once else items, start=1):
         started = time.monotonic()
         yield function(item, *shared)
         # The first item also pays for imports, so it says little about the rest.
@@ -99,6 +106,13 @@ def _on_cluster(
             yield running.popleft().result()
     while running:
         yield running.popleft().result()
+
+
+def month_slices(times: pd.Series) -> list[slice]:
+    """The rows of each month of the sorted `times`: pieces of work that new data leaves valid."""
+    months = times.to_numpy("datetime64[us]").astype("datetime64[M]")
+    starts = np.flatnonzero(months[1:] != months[:-1]) + 1
+    return [slice(*ends) for ends in pairwise([0, *starts, len(times)])]
 
 
 def cores() -> int:

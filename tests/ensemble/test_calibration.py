@@ -13,7 +13,8 @@ def world(days, stocks, skill, seed=0):
     raw = random.normal(0, 0.15, days * stocks)
     news = random.random(len(raw)) < 0.2
     actual = 0.01 * (skill * raw + random.normal(size=len(raw))) * np.where(news, 3, 1)
-    return Scores(raw, np.full(len(raw), 0.01), news), actual, np.arange(len(raw)) // stocks
+    scores = Scores(raw, np.full(len(raw), 0.01), news, np.zeros(len(raw)))
+    return scores, actual, np.arange(len(raw)) // stocks
 
 
 def test_probabilities_and_intervals_hold_on_new_rows():
@@ -25,6 +26,15 @@ def test_probabilities_and_intervals_hold_on_new_rows():
     assert [inside[scores.news].mean(), inside[~scores.news].mean()] == pytest.approx(
         [0.8] * 2, abs=0.01
     )
+
+
+def test_the_market_overnight_moves_every_stock():
+    scores, actual, day = world(500, 50, skill=0)
+    market = np.random.default_rng(2).choice([-1.0, 1.0], 500)[day]
+    scores = scores._replace(market=market, news=np.zeros(len(day), bool))
+    actual = np.random.default_rng(3).normal(0.25 * market)
+    said = apply_return(calibrate_return(scores, actual, day), scores)
+    assert np.abs(said["prob_up"] - norm.cdf(0.25 * market)).mean() < 0.01
 
 
 def test_thin_evidence_shrinks_to_a_coin():

@@ -53,10 +53,28 @@ def test_stated_changes():
     assert table["figure"].tolist() == pytest.approx([-np.log(10), np.log(21), 0], rel=1e-5)
 
 
+@pytest.mark.parametrize(
+    ("sentence", "percent"),
+    [
+        ("xthisco shares fell nearly 2 percent in premarket trading.", -2),
+        ("In after-hours trade, shares of xthisco jumped 7.5%.", 7.5),
+        ("xthisco closed up 3 percent at $50, but slid 4 pct to $48 after the bell.", -4),
+        ("xthisco rose to $22 in extended trading from a close of $20.", 10),
+        ("Shares of xthisco, up 30 percent this year, dropped before the bell.", -1.5),
+        ("xthisco stock gained 1 percent after hours, while xotherco sank 9 percent.", 1),
+        ("xthisco said that xotherco stock sank 9 percent after hours.", np.nan),
+        ("xthisco shares rose 5 percent on Monday.", np.nan),
+        ("After the bell, xthisco said that its profit rose 20 percent.", np.nan),
+    ],
+)
+def test_moves_quoted_outside_trading_hours(sentence, percent):
+    assert read(sentence)["quote"].iloc[0] == pytest.approx(percent, nan_ok=True)
+
+
 def test_a_sentence_reads_the_same_in_any_company():
     target = "xthisco cuts outlook 5%"
     alone, among = read(target), read("profit up", target, "loss widens")[1:2]
-    assert alone.to_dict("records") == among.to_dict("records")
+    pd.testing.assert_frame_equal(alone, among.reset_index(drop=True))
     assert (phrase_matrix(alone) != phrase_matrix(among)).nnz == 0
 
 

@@ -39,6 +39,21 @@ def test_a_leaking_feature_is_caught(planted, tmp_path, monkeypatch):
     assert failures(tmp_path) == ["future scrambled from 2021-05-03", "labels shuffled"]
 
 
+def test_reports_of_the_session_stamped_before_the_open_are_caught(planted, tmp_path):
+    stocks = planted.tables["prices"]
+    rose = (stocks["close"] / stocks["open"]).groupby(stocks["date"]).mean() > 1
+    at_noon = pd.DataFrame(
+        {
+            "published_at": (rose.index + pd.Timedelta(hours=12)).tz_localize("UTC"),
+            "title": np.where(rose, "Wall St gains ", "Wall St falls ") + rose.index.astype(str),
+        }
+    )
+    news = pd.concat([planted.tables["news"], at_noon])
+    folder = write_input(tmp_path / "input", planted.tables | {"news": news})
+    with pytest.raises(UserError, match="market reports"):
+        audit(folder, tmp_path / "output", ["last_move"])
+
+
 def test_a_feed_with_early_times_is_named(planted, tmp_path):
     news = planted.tables["news"]
     early = np.arange(len(news)) % 2 == 0

@@ -58,7 +58,7 @@ def test_nothing_after_a_cutoff_moves_an_earlier_prediction(planted, tmp_path):
     known = before.query("date <= @day")
     assert set(known.index.get_level_values("model")) == {model.name for model in MODELS}
     pd.testing.assert_frame_equal(known, after.query("date <= @day"), check_exact=True)
-    later = before.query("date > @day").join(after, how="inner", rsuffix="_after")
+    later = before.query("date > @day").join(after, how="inner", suffixes=("", "_after"))
     moved = (later["forecast"] != later["forecast_after"]).groupby("model").mean()
     assert moved.drop("always_up").min() > 0.9
 
@@ -77,7 +77,10 @@ def test_stories_at_and_after_the_cutoff_give_nothing_away(tmp_path):
             "ticker": prices["ticker"],
         }
     )
-    tables["news"] = pd.concat([tables["news"], spoilers])
+    most_rose = rose.groupby(prices["date"]).transform("mean") > 0.5
+    ways = np.where(most_rose, "Futures surge, report ", "Futures plunge, report ")
+    on_the_market = spoilers.assign(title=ways + prices.index.astype(str), ticker=None)
+    tables["news"] = pd.concat([tables["news"], spoilers, on_the_market])
     predictions = predictions_for(tables, tmp_path)
     for model in ("dnn", "lstm", "svr", "graph", "ensemble", "ensemble_price_only"):
         if model != "graph" or (predictions["model"] == model).any():  # every stock has news

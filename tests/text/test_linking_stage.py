@@ -20,11 +20,11 @@ def run(tmp_path):
 
 def test_months_give_the_same_links_as_one_call_with_their_first_usable_day(run):
     # The cutoff is 14:00 UTC in winter; 31 January 2020 was a Friday.
-    times = ["2020-01-31 14:00", "2020-02-04 13:59", "2020-01-02 01:00", "2020-03-02 01:00"]
+    times = ["2020-01-02 01:00", "2020-01-31 14:00", "2020-02-04 13:59", "2020-03-02 01:00"]
     news = news_table(["IBM gains", "Nike gains", "Ford gains", "Rain"], at=times)
     found = run(news)
     pd.testing.assert_frame_equal(found.drop(columns="date"), link(news, COMPANIES))
-    assert found["date"].astype(str).tolist() == ["2020-02-03", "2020-02-04", "2020-01-02"]
+    assert found["date"].astype(str).tolist() == ["2020-01-02", "2020-02-03", "2020-02-04"]
     pd.testing.assert_frame_equal(run(news), found)
 
 

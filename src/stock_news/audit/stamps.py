@@ -9,7 +9,7 @@ from scipy.special import ndtri
 
 from stock_news.audit.checks import FALSE_ALARMS, Finding
 from stock_news.models.ensemble.price_features import History
-from stock_news.prices.panel import lag
+from stock_news.prices.panel import lag, rolling_mean
 from stock_news.text.cues import read_cues
 from stock_news.text.token_array import tokenize
 
@@ -18,6 +18,8 @@ PLAUSIBLE = 0.03
 
 _LEAST = 50
 _LATE_HOURS = 6
+_PLAIN_REPORT = 0.1
+_REMEDY = " That is implausible: check the source's zone (input.timezone) and dates."
 
 
 def check_stamps(mentions: pd.DataFrame, news: pd.DataFrame, history: History) -> list[Finding]:
@@ -68,6 +70,29 @@ def check_stamps(mentions: pd.DataFrame, news: pd.DataFrame, history: History) -
     return [_judge(source, groups, margin) for source, groups in sources.items()]
 
 
+def check_market_reports(overnight: pd.DataFrame, history: History) -> list[Finding]:
+    """Whether the night's reports on the whole market know the session that follows them."""
+    _, gap, session = history.outcomes.market.T
+    swing = lag(rolling_mean(np.abs(history.outcomes.market[:, 0]), 20))
+    days = pd.DataFrame(
+        {
+            "day": np.arange(len(gap)),
+            "wording": overnight["move"].where(overnight["move"].abs() > _PLAIN_REPORT),
+            "around": np.tanh(gap / swing),
+            "after": np.tanh(session / swing),
+        }
+    ).dropna()
+    if len(days) < _LEAST:
+        return []
+    around, after, error = _tracking(days)
+    passed = after + ndtri(FALSE_ALARMS) * error <= PLAUSIBLE
+    detail = (
+        f"Reports on the market from before the cutoff correlate {around:.2f} with its gap, and "
+        f"{after:.2f} ± {error:.2f} with the session after the open."
+    )
+    return [Finding("news times: market reports", bool(passed), detail + _REMEDY * (not passed))]
+
+
 class _Tracking(NamedTuple):
     """Correlations of wording with the move around the stamp, and with the one after it."""
 
@@ -99,6 +124,4 @@ def _judge(source: str, groups: dict[bool, _Tracking], margin: float) -> Finding
         "with the day after that open."
         for late, (around, after, error) in groups.items()
     )
-    if too_early:
-        detail += " That is implausible: check this source's zone (input.timezone) and dates."
-    return Finding(f"news times: {source}", not too_early, detail)
+    return Finding(f"news times: {source}", not too_early, detail + _REMEDY * bool(too_early))

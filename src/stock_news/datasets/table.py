@@ -13,14 +13,15 @@ from stock_news.datasets.atomic import atomic_write
 from stock_news.datasets.stored import StoredDataset
 
 _ATTRS = b"stock_news"
-_BYTES = {pa.binary(): pd.ArrowDtype(pa.binary())}  # rather than a Python object for each row
+_BYTES = {pa.binary(): pd.ArrowDtype(pa.large_binary())}  # not a Python object for each row
 
 
 class TableDataset(StoredDataset[pd.DataFrame]):
     """A Parquet file that keeps the table's `attrs`, and not its index.
 
     Categorical columns are stored as plain text; those in `categories` load as categorical, to
-    save memory. With `csv`, a copy that is safe to open in a spreadsheet is written there too.
+    save memory. A table of text that many nodes load is several times faster if not `compressed`.
+    With `csv`, a copy that is safe to open in a spreadsheet is written there too.
     """
 
     def __init__(
@@ -29,10 +30,12 @@ class TableDataset(StoredDataset[pd.DataFrame]):
         optional: bool = False,
         categories: list[str] | None = None,
         csv: dict[str, str] | None = None,
+        compressed: bool = True,
         metadata: dict[str, Any] | None = None,
     ) -> None:
         super().__init__(filepath, optional, metadata)
         self._categories = categories
+        self._compression = "snappy" if compressed else "none"
         self._csv = csv and Path(csv["filepath"])
 
     def read(self, path: Path) -> pd.DataFrame:
@@ -48,7 +51,11 @@ class TableDataset(StoredDataset[pd.DataFrame]):
         table = pa.Table.from_pandas(data, preserve_index=False)
         repetitive = [field.name for field in table.schema if not pa.types.is_floating(field.type)]
         with pq.ParquetWriter(
-            path, table.schema, store_schema=False, use_dictionary=repetitive
+            path,
+            table.schema,
+            compression=self._compression,
+            store_schema=False,
+            use_dictionary=repetitive,
         ) as writer:
             writer.write_table(table)
             writer.add_key_value_metadata({_ATTRS: json.dumps(data.attrs)})

@@ -60,7 +60,7 @@ class TextCacheDataset(AbstractDataset[None, CachedMap]):
             function, list(missing.values()), *shared, label=label, threads=threads
         )
         for path, table in zip(missing, computed, strict=True):
-            TableDataset(str(path)).save(table)
+            TableDataset(str(path), compressed=False).save(table)
             found[path] = table.reset_index(drop=True)
         for path in self._path.glob("*.parquet"):
             if path.stat().st_mtime < time.time() - _KEEP_SECONDS:

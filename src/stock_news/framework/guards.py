@@ -1,8 +1,9 @@
-"""What holds for the length of a run: the lock on `output_dir`, the workers and the log."""
+"""What holds for the length of a run: the lock on `output_dir`, the workers, memory and the log."""
 
 import logging
 from contextlib import ExitStack
 
+import pyarrow as pa
 from kedro.framework.hooks import hook_impl
 from kedro.io import CatalogProtocol
 from kedro.pipeline import Node
@@ -25,6 +26,11 @@ class RunHooks:
             stack.enter_context(claim_output(*folders))
             stack.enter_context(workers(compute.workers, compute.scheduler))
             self._held = stack.pop_all()
+
+    @hook_impl
+    def before_dataset_loaded(self) -> None:
+        # Arrow keeps what earlier nodes freed, where NumPy cannot use it.
+        pa.default_memory_pool().release_unused()
 
     @hook_impl
     def before_node_run(self, node: Node) -> None:

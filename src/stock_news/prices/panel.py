@@ -57,6 +57,11 @@ class Panel:
         codes, distinct = pd.factorize(tickers)
         return np.append(self.tickers.get_indexer(distinct.astype("str")), -1)[codes]
 
+    def hours_to_cutoff(self, day: np.ndarray, times: pd.Series) -> np.ndarray:
+        """From each of `times` to the cutoff of the row `day`."""
+        cutoffs = self.clock.sessions(self.days[0], self.days[-1])["cutoff"]
+        return ((cutoffs.array[day] - times) / pd.Timedelta(hours=1)).to_numpy()
+
     def table(self, mask: np.ndarray, **arrays: np.ndarray) -> pd.DataFrame:
         """The cells of `mask`, by date and then ticker, with a column for each array."""
         day, stock = np.nonzero(mask)

@@ -12,13 +12,13 @@ _CLASSES = {
     "up": "rise rises rose rising risen up higher gain gains gained climb climbs climbed grow "
     "grows grew increase increases increased raise raises raised raising boost boosts boosted "
     "lift lifts lifted ups hike hikes hiked improve improves improved widens wider advance "
-    "advances advanced rebound rebounds",
+    "advances advanced rebound rebounds rebounded",
     "soar": "surge surges surged soar soars soared jump jumps jumped leap leaps rally rallies "
     "rallied doubles doubled triples spike spikes",
     "down": "fall falls fell falling fallen down lower lowers lowered drop drops dropped decline "
     "declines declined slip slips slipped dip dips dipped cut cuts cutting trim trims trimmed "
     "reduce reduces reduced shrink shrinks shrank narrows narrower slows slowing decrease "
-    "decreased",
+    "decreased shed sheds dropping",
     "plunge": "plunge plunges plunged tumble tumbles tumbled slump slumps slumped sink sinks sank "
     "slide slides slid plummet plummets plummeted dive dives slash slashes slashed halved tank "
     "tanks crash",
@@ -71,12 +71,28 @@ EVENTS = {
     "shares": ("shares",),
 }
 _DIRECTION = {"up": 1, "soar": 2, "down": -1, "plunge": -2}
+DIRECTION_OF = {word: way for name, way in _DIRECTION.items() for word in _CLASSES[name].split()}
 _VERDICT = {"beat": 2, "upgrade": 2, "good": 1, "miss": -2, "downgrade": -2, "bad": -1}
 
 
 def classify(tokens: Tokens) -> np.ndarray:
     """Each token's place in `NAMES`, or -1."""
     return np.array([_CLASS_OF.get(word, -1) for word in tokens.vocabulary], "int8")[tokens.ids]
+
+
+def first_direction(tokens: Tokens, within: int) -> np.ndarray:
+    """The way that each sentence's first `within` words first point, from -2 to 2."""
+    ways = _lookup(_DIRECTION | {"good": 1, "bad": -1, "loss": -1}, classify(tokens))
+    place = np.arange(len(ways)) - np.searchsorted(tokens.sentence, tokens.sentence)
+    at = np.flatnonzero((ways != 0) & (place < within))
+    sentences, first = np.unique(tokens.sentence[at], return_index=True)
+    direction = np.zeros(tokens.sentences, "int8")
+    direction[sentences] = ways[at[first]]
+    return direction
+
+
+def _lookup(table: dict[str, int], classes: np.ndarray) -> np.ndarray:
+    return np.array([*(table.get(name, 0) for name in NAMES), 0], "int8")[classes]
 
 
 def read_cues(tokens: Tokens) -> pd.DataFrame:
@@ -89,9 +105,6 @@ def read_cues(tokens: Tokens) -> pd.DataFrame:
     own, distance = tokens.subject
     about = own | (distance == 0)
 
-    def lookup(table: dict[str, int]) -> np.ndarray:
-        return np.array([*(table.get(name, 0) for name in NAMES), 0], "int8")[classes]
-
     def total(values: np.ndarray) -> np.ndarray:
         at = np.flatnonzero(values)
         return np.bincount(tokens.sentence[at], values[at], tokens.sentences).astype("float32")
@@ -99,7 +112,7 @@ def read_cues(tokens: Tokens) -> pd.DataFrame:
     # A rising loss is bad news, whether it reads "wider loss" or "loss widens".
     loss = classes == NAMES.index("loss")
     beside_loss = tokens.shifted(loss, 1) | tokens.shifted(loss, -1) | tokens.shifted(loss, -2)
-    direction = lookup(_DIRECTION) * np.where(beside_loss, -1, 1).astype("int8") * about
+    direction = _lookup(_DIRECTION, classes) * np.where(beside_loss, -1, 1).astype("int8") * about
 
     latest = np.sign(tokens.shifted(direction, 1) + tokens.shifted(direction, 2))
     is_percent = tokens.shifted(classes == NAMES.index("percent"), -1)
@@ -109,7 +122,9 @@ def read_cues(tokens: Tokens) -> pd.DataFrame:
     then = np.fmax(*(tokens.shifted(tokens.values, -step)[against] for step in (1, 2)))
     change[against] = np.nan_to_num(200 * (now - then) / (now + then + 1e-9)) * about[against]
 
-    cues = {name: total(lookup(dict.fromkeys(kinds, 1))) > 0 for name, kinds in EVENTS.items()}
-    cues["wording"] = np.clip(total(direction + lookup(_VERDICT) * about), -3, 3)
+    cues = {
+        name: total(_lookup(dict.fromkeys(kinds, 1), classes)) > 0 for name, kinds in EVENTS.items()
+    }
+    cues["wording"] = np.clip(total(direction + _lookup(_VERDICT, classes) * about), -3, 3)
     cues["figure"] = np.sign(stated := total(change)) * np.log1p(np.abs(stated))
     return pd.DataFrame(cues)

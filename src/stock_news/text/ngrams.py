@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from stock_news.text.cues import classify, read_cues
+from stock_news.text.quotes import quoted_moves
 from stock_news.text.token_array import Tokens, tokenize
 
 if TYPE_CHECKING:
@@ -22,13 +23,14 @@ _MIX = np.uint32(0x9E3779B1)
 
 
 def read_sentences(sentences: pd.DataFrame) -> pd.DataFrame:
-    """From `masked` and `is_title` to the cues, the hashed `phrases`, and `SIGNATURES`.
+    """From `masked` and `is_title` to the cues, the `quote`, hashed `phrases` and `SIGNATURES`.
 
     Two sentences share a signature with the probability that a word of either is in both.
     """
     tokens = tokenize(sentences["masked"])
     words = tokens.hashes()
     table = read_cues(tokens)
+    table["quote"] = quoted_moves(sentences["masked"])
     table["length"] = np.bincount(tokens.sentence, minlength=len(table)).astype("int32")
     for number, name in enumerate(SIGNATURES):
         least = np.full(len(table), 2**32 - 1, "uint32")
@@ -38,10 +40,10 @@ def read_sentences(sentences: pd.DataFrame) -> pd.DataFrame:
     parts = _phrases(tokens, words, sentences["is_title"].to_numpy(bool))
     owner = np.concatenate([sentence for sentence, _ in parts])
     hashes = np.concatenate([hashed for _, hashed in parts])[np.argsort(owner, kind="stable")]
-    ends = np.r_[0, np.bincount(owner, minlength=len(table)).cumsum()].astype("int32")
+    ends = np.r_[0, np.bincount(owner, minlength=len(table)).cumsum()].astype("int64")
     # Each sentence's int32 slots are packed as bytes, which store and slice at no cost.
     buffers = [None, pa.py_buffer(4 * ends), pa.py_buffer(_slot(hashes))]
-    packed = pa.Array.from_buffers(pa.binary(), len(table), buffers)
+    packed = pa.Array.from_buffers(pa.large_binary(), len(table), buffers)
     return table.assign(phrases=pd.arrays.ArrowExtensionArray(packed))
 
 
@@ -51,11 +53,11 @@ def phrase_matrix(read: pd.DataFrame) -> "csr_array":
 
     packed = pa.table({"phrases": read["phrases"]})["phrases"].combine_chunks()
     _, offsets, data = packed.buffers()
-    ends = np.frombuffer(offsets, "int32")[packed.offset :][: len(read) + 1] // 4
+    ends = np.frombuffer(offsets, "int64")[packed.offset :][: len(read) + 1] // 4
     slots = np.frombuffer(data, "int32", ends[-1])[ends[0] :]
     scale = (read["length"].to_numpy("float32") + 4) ** -0.5
     values = np.repeat(scale, np.diff(ends))
-    return csr_array((values, slots, ends - ends[0]), shape=(len(read), 2**BITS))
+    return csr_array((values, slots, (ends - ends[0]).astype("int32")), shape=(len(read), 2**BITS))
 
 
 def _slot(hashes: np.ndarray) -> np.ndarray:

@@ -14,7 +14,7 @@ import xxhash
 THIS, OTHER = "xthisco", "xotherco"
 """What the linker writes for the company in question, and for any other."""
 
-_TOKEN = re.compile(r"[$€£¥]?\d[\d,]*(?:\.\d+)?|%|[^\W\d_]+")
+_TOKEN = re.compile(r"[$€£¥]?\d[\d,]*(?:\.\d+)?|%|[^\W\d_]+| ")  # the space ends a word
 _SPELLINGS = {"%": "percent", "pct": "percent", "mln": "million", "bln": "billion"}
 _MAGNITUDES = (1, 3, 10, 30, 100)
 
@@ -65,11 +65,13 @@ def tokenize(sentences: pd.Series) -> Tokens:
     words = pc.utf8_split_whitespace(text)
     encoded = pc.dictionary_encode(words.flatten())
     # Only the distinct words pass through Python.
-    pieces = [_TOKEN.findall(word) for word in pc.utf8_lower(encoded.dictionary).to_pylist()]
-    of_word = pa.array(pieces, pa.list_(pa.string()))
-    distinct = pc.dictionary_encode(of_word.flatten())
+    spaced = " ".join([*pc.utf8_lower(encoded.dictionary).to_pylist(), ""])
+    pieces = pa.array(_TOKEN.findall(spaced), pa.string())
+    is_space = np.asarray(pc.equal(pieces, " "))
+    offsets = np.append(0, np.cumsum(~is_space)[is_space])
+    distinct = pc.dictionary_encode(pieces.filter(~is_space))
     forms = [_normal_form(piece) for piece in distinct.dictionary.to_pylist()]
-    parts = pa.ListArray.from_arrays(of_word.offsets, distinct.indices).take(encoded.indices)
+    parts = pa.ListArray.from_arrays(offsets, distinct.indices).take(encoded.indices)
     piece = parts.flatten().to_numpy()
     return Tokens(
         vocabulary=[form for form, _ in forms],

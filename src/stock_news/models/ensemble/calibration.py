@@ -7,17 +7,23 @@ import numpy as np
 _QUANTILES = (0.1, 0.9)
 _LEAST_FOR_GROUP = 200
 # What is believed before any evidence: the standard deviations of the chance of a rise less a
-# half, and of that chance's response to the score (0.43 for a score that is right on average).
-_PRIOR = np.array([0.01, 0.35])
+# half, of that chance's response to the score (0.43 for a score that is right on average), and of
+# its response to the market's overnight move.
+_PRIOR = np.array([0.01, 0.35, 0.07])
 _LEAST_RESPONSE = 0.02
 
 
 class Scores(NamedTuple):
-    """For some rows: the raw score, the outcome's expected scale, and whether news is fresh."""
+    """For some rows: the raw score, the outcome's expected scale, and whether news is fresh.
+
+    `market` is the whole market's move overnight as the news reports it, from -1 to 1. It has one
+    value a day, too few for the learners.
+    """
 
     raw: np.ndarray
     scale: np.ndarray
     news: np.ndarray
+    market: np.ndarray
 
 
 def calibrate_return(scores: Scores, actual: np.ndarray, day: np.ndarray) -> dict[str, np.ndarray]:
@@ -25,9 +31,9 @@ def calibrate_return(scores: Scores, actual: np.ndarray, day: np.ndarray) -> dic
 
     Errors are summed by day first, as stocks that move together are one observation.
     """
-    design = np.column_stack([np.ones(len(actual)), scores.raw])
+    design = np.column_stack([np.ones(len(actual)), scores.raw, scores.market])
     rise = (actual > 0) - 0.5
-    inverse = np.linalg.inv(design.T @ design + 1e-6 * np.eye(2))
+    inverse = np.linalg.inv(design.T @ design + 1e-6 * np.eye(len(_PRIOR)))
     plain = inverse @ design.T @ rise
     errors = rise - design @ plain
     by_day = np.column_stack([np.bincount(day, column * errors) for column in design.T])
@@ -61,8 +67,8 @@ def apply_size(fitted: dict[str, np.ndarray], scores: Scores) -> dict[str, np.nd
 
 def _lean(fitted: dict[str, np.ndarray], scores: Scores) -> np.ndarray:
     """The chance of a rise, less a half."""
-    base, response = fitted["line"]
-    return 0.45 * np.tanh((base + response * scores.raw) / 0.45)
+    base, to_score, to_market = fitted["line"]
+    return 0.45 * np.tanh((base + to_score * scores.raw + to_market * scores.market) / 0.45)
 
 
 def _quantiles(errors: np.ndarray, news: np.ndarray) -> np.ndarray:

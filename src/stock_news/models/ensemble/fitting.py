@@ -27,10 +27,13 @@ HEADS = {
     "move_size": "move_size",
     "abnormal_volume": "abnormal_volume",
 }
-"""The learned score behind each target. The market's own direction is not forecast."""
+"""The learned score behind each target. Calibration adds the market's own direction."""
 
 _LEAST_ROWS, _LEAST_DAYS = 100, 30
 _SCALE_FLOOR = 0.0005
+# Each head's share of `ensemble.rounds`, and its learning rate. The faintest signal goes slowest.
+_PACE = {"session": (1, 0.05), "excess": (0.65, 0.075), "gap": (0.65, 0.075)}
+_PACE_OF_SIZES = (0.7, 0.1)
 
 
 def scale_label(target: str) -> str:
@@ -50,9 +53,7 @@ def fit_learners(
     heads = {HEADS[name] for name in outcomes}
     directions = {head: _directions(table, history, head) for head in heads - set(SIZE_TARGETS)}
     traded = np.isfinite(table.take(history.total))
-    threads = max(
-        cores() // (len(dates) * len(heads)), 1
-    )  # where forests are too few for the cores
+    threads = max(cores() // (len(dates) * len(heads)), 1)  # more than 1 where forests are few
 
     fits: list[dict[str, Any]] = []
     work = []
@@ -103,8 +104,8 @@ def _tasks(
     for head, labels in (ways | sizes).items():
         own_seed = (seed + list(HEADS.values()).index(head)) % 2**31
         job = Job(sample, own if head in ways else names, {head: labels}, head in ways, own_seed)
-        trees = rounds if head == "excess" else max(rounds * 2 // 3, 1)
-        yield "trees", head, partial(fit_trees, job, trees, threads)
+        share, rate = _PACE.get(head, _PACE_OF_SIZES)
+        yield "trees", head, partial(fit_trees, job, int(np.ceil(share * rounds)), rate, threads)
     for name, group in {"ways": ways, "sizes": sizes, "scales": scales}.items():
         if group:
             job = Job(sample, own if group is ways else names, group, group is ways, seed)

@@ -11,11 +11,13 @@ from stock_news.errors import Skip
 from stock_news.models.ensemble import calibration
 from stock_news.models.ensemble.fitting import HEADS, fit_learners, scale_label
 from stock_news.models.ensemble.learners import predict_smooth, predict_trees
+from stock_news.models.ensemble.overnight import OVERNIGHT_MARKET
 from stock_news.models.ensemble.price_features import History
 from stock_news.models.ensemble.schedule import refit_dates, served
 from stock_news.models.ensemble.table import FEED_MISSING, FRESH_NEWS, FeatureTable
 from stock_news.models.interface import DailyModel
 from stock_news.names import RETURN_TARGETS, TARGETS
+from stock_news.parallel import parallel_map
 from stock_news.parameters.ensemble import EnsembleParameters
 from stock_news.prices.panel import Panel
 from stock_news.split import Split
@@ -23,7 +25,7 @@ from stock_news.state import State
 
 Fit = dict[str, Any]
 
-_BATCH = 32_768
+_BATCH = 8000
 _CALIBRATION_DAYS = 500
 _CALIBRATION_ROWS_A_DAY = 150
 _LEAST_TO_CALIBRATE = 10
@@ -153,32 +155,40 @@ def _calibrate(fits: list[Fit], table: FeatureTable, history: History, split: Sp
 
 
 def _scores(fit: Fit, table: FeatureTable, rows: np.ndarray) -> dict[str, calibration.Scores]:
-    parts = defaultdict(list)
-    for batch in np.array_split(rows, len(rows) // _BATCH + 1):
-        learners = [*fit["trees"].values(), *fit["smooth"].values()]
-        layouts = {tuple(learner["names"]) for learner in learners}
-        features = {names: table.matrix(list(names), batch) for names in layouts}
-        learned: dict[str, np.ndarray] = {}
-        for smooth in fit["smooth"].values():
-            learned |= predict_smooth(smooth, features[tuple(smooth["names"])])
-        for head, trees in fit["trees"].items():
-            grown = predict_trees(trees, features[tuple(trees["names"])])
-            learned[head] = trees["share"] * grown + (1 - trees["share"]) * learned[head]
-        if {"excess", "gap", "session"} <= learned.keys():
-            # A day is its gap and its session, so each can be had twice; the mean is less noisy.
-            day, gap, session = learned["excess"], learned["gap"], learned["session"]
-            learned["excess"] = (day + 0.9 * session + 0.35 * gap) / 2
-            learned["session"] = (session + (day - 0.35 * gap) / 0.9) / 2
-        for name, values in learned.items():
-            parts[name].append(values.astype("float32"))
-    whole = {name: np.concatenate(values).astype(float) for name, values in parts.items()}
+    batches = np.array_split(rows, len(rows) // _BATCH + 1)
+    parts = parallel_map(
+        _learned, batches, fit, table, label="Predicting", threads=True, local=True
+    )
+    whole = {name: np.concatenate([part[name] for part in parts], dtype=float) for name in parts[0]}
     news, unit = table.flag(FRESH_NEWS)[rows], np.zeros(len(rows))
+    market = unit
+    if OVERNIGHT_MARKET in table.columns:
+        market = np.nan_to_num(table.columns[OVERNIGHT_MARKET][rows].astype(float))
     return {
         target: calibration.Scores(
-            whole[HEADS[target]], np.exp(whole.get(scale_label(target), unit)), news
+            whole[HEADS[target]], np.exp(whole.get(scale_label(target), unit)), news, market
         )
         for target in fit["targets"]
     }
+
+
+def _learned(rows: np.ndarray, fit: Fit, table: FeatureTable) -> dict[str, np.ndarray]:
+    """The blend of the learners, for each head and each scale."""
+    learners = [*fit["trees"].values(), *fit["smooth"].values()]
+    layouts = {tuple(learner["names"]) for learner in learners}
+    features = {names: table.matrix(list(names), rows) for names in layouts}
+    learned: dict[str, np.ndarray] = {}
+    for smooth in fit["smooth"].values():
+        learned |= predict_smooth(smooth, features[tuple(smooth["names"])])
+    for head, trees in fit["trees"].items():
+        grown = predict_trees(trees, features[tuple(trees["names"])])
+        learned[head] = trees["share"] * grown + (1 - trees["share"]) * learned[head]
+    if {"excess", "gap", "session"} <= learned.keys():
+        # A day is its gap and its session, so each can be had twice; the mean is less noisy.
+        day, gap, session = learned["excess"], learned["gap"], learned["session"]
+        learned["excess"] = (day + 0.9 * session + 0.35 * gap) / 2
+        learned["session"] = (session + (day - 0.35 * gap) / 0.9) / 2
+    return {name: values.astype("float32") for name, values in learned.items()}
 
 
 def _predict(

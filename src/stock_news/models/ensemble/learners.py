@@ -12,6 +12,7 @@ import numpy as np
 from stock_news.models.ensemble.table import FeatureTable
 
 _BATCH = 32_768
+_ENOUGH_FOR_RIDGE = 100_000  # rows
 _NETWORK_FROM = 20_000  # rows
 _NETWORK_STEPS = 2_400
 
@@ -26,14 +27,16 @@ class Job:
     direction: bool
     seed: int
 
-    def known(self) -> tuple[np.ndarray, np.ndarray]:
-        """The features and the labels of the rows that have any label."""
+    def known(self, enough: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """The features and the labels of the rows that have any label, thinned to `enough`."""
         labels = np.column_stack(list(self.labels.values()))
         rows = np.flatnonzero(np.isfinite(labels).any(axis=1))
+        if enough:
+            rows = rows[:: max(len(rows) // enough, 1)]
         return self.sample.matrix(self.names, rows), labels[rows]
 
 
-def fit_trees(job: Job, rounds: int, threads: int) -> dict[str, Any]:
+def fit_trees(job: Job, rounds: int, rate: float, threads: int) -> dict[str, Any]:
     """LightGBM for one label. Returns are nearly all noise, so their splits are drawn at random."""
     import lightgbm
 
@@ -42,7 +45,8 @@ def fit_trees(job: Job, rounds: int, threads: int) -> dict[str, Any]:
     thousands = len(labels) / 1000
     rounds = int(np.ceil(rounds * np.clip(thousands / 100, 0.3, 1)))
     settings = {
-        "learning_rate": 0.05 if job.direction else 0.1,
+        "learning_rate": rate,
+        "max_depth": 6 if job.direction else -1,
         "num_leaves": int(np.clip(thousands / 2, 6, 63 if job.direction else 31)),
         "extra_trees": job.direction,
         "feature_fraction": 0.2 if job.direction else 0.3,
@@ -80,7 +84,7 @@ def fit_trees(job: Job, rounds: int, threads: int) -> dict[str, Any]:
 
 def predict_trees(trees: dict[str, Any], features: np.ndarray) -> np.ndarray:
     straight = np.nan_to_num(features[:, trees["quoted"]]) @ trees["line"]
-    return _booster(trees["model"].tobytes()).predict(features) + straight
+    return _booster(trees["model"].tobytes()).predict(features, num_threads=1) + straight
 
 
 @lru_cache(maxsize=8)
@@ -92,7 +96,7 @@ def _booster(packed: bytes) -> Any:
 
 def fit_smooth(job: Job, network: bool) -> dict[str, Any]:
     """Ridge regression for all labels at once, and a small network on what it leaves over."""
-    features, labels = job.known()
+    features, labels = job.known(None if network else _ENOUGH_FOR_RIDGE)
     thinned = features[:: max(len(features) // 30_000, 1)]
     centre = np.nan_to_num(bn.nanmedian(thinned, axis=0))
     # Most news features are zero on most days, so the scale is that of the other days.

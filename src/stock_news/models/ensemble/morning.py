@@ -7,6 +7,7 @@ from stock_news.errors import Skip, UserError
 from stock_news.feed import judge_feed
 from stock_news.models.ensemble import news_features, price_features
 from stock_news.models.ensemble.forecaster import forecast_rows, usable_fit
+from stock_news.models.ensemble.overnight import read_overnight_market
 from stock_news.models.ensemble.schedule import refit_dates
 from stock_news.models.ensemble.sentences import read_mentions, score_mentions
 from stock_news.models.ensemble.table import news_table, price_table
@@ -74,9 +75,8 @@ def morning_forecast(
     panel = panel.tail(price_features.LOOKBACK)
     cutoff = panel.clock.sessions(day, day)["cutoff"].iloc[0]
     horizon, until = news_horizon(panel), min(cutoff, as_of or cutoff)
-    feed = judge_feed(
-        news[["published_at"]][news["published_at"].between(horizon, until)], panel, until
-    )
+    recent = news[["published_at", "title"]][news["published_at"].between(horizon, until)]
+    feed = judge_feed(recent, panel, until)
     mentions = mentions[mentions["published_at"].between(horizon, until)]
     signals = signals[signals["available_at"] <= until]
 
@@ -102,10 +102,11 @@ def morning_forecast(
             "Run `--pipelines quick` to refit."
         )
 
-    sentences = read_mentions(mentions, panel, cache)
-    graphs, reactions = model["twin"]["graphs"], model["reactions"]
+    scored = score_mentions(read_mentions(mentions, panel, cache), model["reactions"]["fits"])
+    overnight = read_overnight_market(recent, panel)
+    graphs = model["twin"]["graphs"]
     table = price_table(panel, split, graphs, signals, day)
-    table |= news_table(panel, split, graphs, reactions, sentences, feed, day)
+    table |= news_table(panel, split, graphs, scored, overnight, feed, day)
     results = forecast_rows(fit, table, np.arange(len(table.day)))
     target = next((t for t in (split.headline_target, *RETURN_TARGETS) if t in results), None)
     if target is None:
@@ -114,14 +115,13 @@ def morning_forecast(
     def size(name: str) -> np.ndarray | float:
         return np.exp(results[name]["forecast"]) if name in results else np.nan
 
-    today = score_mentions(sentences[sentences["date"] == day], reactions["fits"])
     forecast = pd.DataFrame(results[target]).rename(columns={"forecast": "expected_return"})
     forecast = forecast.assign(
         date=day,
         ticker=panel.tickers[table.stock],
         target=target,
         benchmark="none" if target == "close_to_close" else index or "mean of the stocks",
-        headline=_headlines(today, news).reindex(table.stock).array,
+        headline=_headlines(scored[scored["date"] == day], news).reindex(table.stock).array,
         expected_move=np.maximum(size("move_size") - SIZE_FLOOR, 0),
         expected_volume=size("abnormal_volume"),
         cutoff=cutoff,

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from stock_news import feed
+from stock_news.models.ensemble.overnight import overnight_features
 from stock_news.models.ensemble.peers import Peers
 from stock_news.models.ensemble.price_features import Features, History
 from stock_news.models.ensemble.sentences import NOVELTY_DAYS
@@ -46,9 +47,16 @@ class _Cells:
 
 
 def news_features(
-    scored: pd.DataFrame, missing: np.ndarray, history: History, peers: Peers
+    scored: pd.DataFrame,
+    overnight: np.ndarray,
+    missing: np.ndarray,
+    history: History,
+    peers: Peers,
 ) -> Features:
-    """Row `t` uses news from before day `t`'s cutoff. `missing` marks the days without a feed."""
+    """Row `t` uses news from before day `t`'s cutoff.
+
+    For each day, `overnight` is the market's reported move, and `missing` says if it had no feed.
+    """
     shape = history.panel.rows.shape
     own = scored[scored["stock"] >= 0]
     fresh, priced = _Cells(own[own["fresh"]], shape), _Cells(own[~own["fresh"]], shape)
@@ -66,12 +74,11 @@ def news_features(
             now[f"{when}_{name}"] = cells.most(cells[name])
     yield from now.items()
     yield from _closer_reading(fresh)
-    # "Shares up 4% before the bell" all but states the gap.
-    quoted = fresh["outside_hours"] * fresh["shares"]
-    percent = np.sign(fresh["figure"]) * np.expm1(np.abs(fresh["figure"]))
-    stated = fresh.mean(quoted * percent) / (fresh.mean(quoted * (percent != 0)) + 1e-9)
-    yield "quoted_move", np.tanh(stated / 300 / lag(history.volatility))
-    yield "quoted_wording", np.tanh(fresh.pooled(quoted * fresh["wording"]))
+    recency = (fresh["quote"] != 0) * np.exp(-fresh["hours_old"] / 12)
+    percent = fresh.mean(recency * fresh["quote"]) / (fresh.mean(recency) + 1e-9)
+    now["quoted_move"] = np.tanh(percent / 300 / lag(history.volatility))
+    yield "quoted_move", now["quoted_move"]
+    yield "size_of_quoted_move", np.abs(now["quoted_move"])
     yield "shares_wording", fresh.pooled(fresh["shares"] * fresh["wording"] * fresh["is_title"])
     yield "surprise_wording", fresh.pooled(fresh["surprise"] * fresh["wording"])
     yield "outlook_wording", fresh.pooled(fresh["outlook"] * fresh["wording"])
@@ -95,11 +102,14 @@ def news_features(
     yield "move_on_news", move * explained
     yield "move_before_news", move * now["fresh_size"]
 
-    shared = {name: now[name] for name in ("fresh_tone", "fresh_size", "priced_tone")}
+    shared = {
+        name: now[name] for name in ("fresh_tone", "fresh_size", "priced_tone", "quoted_move")
+    }
     for kind, mean in peers.kinds().items():
         for name, values in shared.items():
             yield f"{kind}_{name}", mean(values)
 
+    yield from overnight_features(overnight, history)
     market = _Cells(scored[scored["stock"] < 0].assign(stock=0), (shape[0], 1))
     yield "market_wording", market.pooled(market["wording"])
     listed = np.where(history.panel.rows, 1.0, np.nan)

@@ -43,6 +43,11 @@ class History:
         return rolling_mean(np.abs(self.excess), 60) + _VOLATILITY_FLOOR
 
     @cached_property
+    def beta(self) -> np.ndarray:
+        """How far the excess return follows the market: the usual beta, less one."""
+        return slope(self.excess, self.outcomes.market[:, :1], 120, least=10)
+
+    @cached_property
     def close_in_range(self) -> np.ndarray:
         """How far above the middle of the day's range the close was, as a return."""
         panel = self.panel
@@ -56,6 +61,12 @@ class History:
         """`across_stocks`, shrunk to zero on days with too few stocks to make a market."""
         stocks = (self.panel.member & np.isfinite(values)).sum(axis=1, keepdims=True)
         return np.nan_to_num(self.across_stocks(values)) * (stocks - 1) / (stocks + 4)
+
+
+def slope(moves: np.ndarray, driver: np.ndarray, days: int, least: int) -> np.ndarray:
+    """The regression of `moves` on `driver` through the origin, over the last `days`."""
+    paired = np.where(np.isnan(moves), np.nan, driver)
+    return rolling_mean(moves * paired, days, least) / (rolling_mean(paired**2, days, least) + 1e-8)
 
 
 def price_features(history: History) -> Features:
@@ -78,23 +89,14 @@ def _returns(history: History) -> Features:
     for days in (20, 120):
         yield f"gap_sign_{days}", rolling_mean(np.sign(np.round(history.gap, 8)), days)
     yield "excess_sign_250", rolling_mean(np.sign(np.round(history.excess, 8)), 250)
-    market = history.outcomes.market[:, :1]
-    paired = np.where(np.isnan(history.excess), np.nan, market)
-    variance = rolling_mean(paired**2, 120, least=10) + 1e-8
-    beta = rolling_mean(history.excess * paired, 120, least=10) / variance
+    market, beta = history.outcomes.market[:, :1], history.beta
     yield "beta", beta
     residual = history.excess - beta * market
     for days in (1, 5):
         yield f"residual_{days}", rolling_mean(residual, days) * np.sqrt(days) / scale
         yield f"beta_market_{days}", beta * rolling_mean(market, days) * np.sqrt(days) / scale
-    yield "follows_market", rolling_mean(history.excess * lag(paired), 250, least=60) / variance
-    yield (
-        "follows_itself",
-        (
-            rolling_mean(history.excess * lag(history.excess), 250, least=60)
-            / (rolling_mean(history.excess**2, 250, least=60) + 1e-8)
-        ),
-    )
+    yield "follows_market", slope(history.excess, lag(market), 250, least=60)
+    yield "follows_itself", slope(history.excess, lag(history.excess), 250, least=60)
     heavy = np.clip(history.volume, 0, 1.5)
     for days in (5, 60):
         yield f"excess_on_volume_{days}", rolling_mean(history.excess * heavy, days) / scale

@@ -8,18 +8,20 @@ import pandas as pd
 from stock_news.models.ensemble.price_features import History
 from stock_news.models.ensemble.schedule import served
 from stock_news.names import MARKET
-from stock_news.parallel import CachedMap
+from stock_news.parallel import CachedMap, month_slices
 from stock_news.prices.panel import Panel, lag, rolling_mean
 from stock_news.text.ngrams import SIGNATURES, read_sentences
+from stock_news.text.quotes import is_outside_hours
 from stock_news.text.reactions import SCORES, fit_reactions, score_sentences, strongest_phrases
 
 NOVELTY_DAYS = 5
+_READ = ["published_at", "date", "ticker", "story", "position", "masked", "companies"]
 _PER_STORY = 6
 _LEAST_TO_FIT = 100
 _MOST_TO_FIT = 1_000_000
 _GROWTH = 1.35
 _BATCH = 200_000
-_TITLES_SHOWN = 60_000
+_MENTIONS_SHOWN = 100_000
 
 
 def read_mentions(mentions: pd.DataFrame, panel: Panel, cache: CachedMap) -> pd.DataFrame:
@@ -30,23 +32,21 @@ def read_mentions(mentions: pd.DataFrame, panel: Panel, cache: CachedMap) -> pd.
     """
     day, stock = panel.locate(mentions)
     early = mentions.groupby(["story", "ticker"], sort=False).cumcount().to_numpy() < _PER_STORY
-    usable = np.flatnonzero((day >= 0) & ((stock >= 0) | (mentions["ticker"] == MARKET)) & early)
-    usable = usable[mentions["published_at"].iloc[usable].argsort(kind="stable").to_numpy()]
-    chosen = mentions.iloc[usable].reset_index(drop=True)
+    wanted = early | is_outside_hours(mentions["masked"])
+    usable = (day >= 0) & ((stock >= 0) | (mentions["ticker"] == MARKET).to_numpy()) & wanted
+    chosen = mentions[_READ][usable].reset_index(drop=True)
     chosen["is_title"] = chosen["position"] == 0
 
     text = chosen[["masked", "is_title"]]
-    months = [part for _, part in text.groupby(chosen["date"].to_numpy().astype("M8[M]"))]
-    parts = cache(read_sentences, months or [text], label="Reading sentences", threads=True)
-    table = pd.concat(parts, ignore_index=True)
+    months = [text.iloc[rows] for rows in month_slices(chosen["date"])]
+    table = pd.concat(cache(read_sentences, months, label="Reading sentences"), ignore_index=True)
 
     times = chosen["published_at"]
     table["date"], table["story"] = chosen["date"], chosen["story"]
     table["day"], table["stock"] = day[usable], stock[usable]
     table["reaction_day"] = panel.days.get_indexer(panel.clock.reaction_day(times))
     table["fresh"] = table["reaction_day"] == table["day"]
-    cutoffs = panel.clock.sessions(panel.days[0], panel.days[-1])["cutoff"]
-    table["hours_old"] = (cutoffs.array[table["day"]] - times) / pd.Timedelta(hours=1)
+    table["hours_old"] = panel.hours_to_cutoff(day[usable], times)
     table["is_title"] = chosen["is_title"]
     table["relevance"] = _relevance(chosen)
     table["novelty"] = np.mean([_unseen(table, name) for name in SIGNATURES], axis=0)
@@ -82,14 +82,18 @@ def fit_reaction_models(
     A warm-up date is passed over until the text has grown by a third.
     """
     labelled = _labelled(sentences, history)
+    usable = np.flatnonzero(labelled["tone"].notna())
     dates, samples, enough = [], [], float(_LEAST_TO_FIT)
     for date in [*warm_up, *refits]:
-        known = labelled["date"].searchsorted(date)
+        known = usable.searchsorted(labelled["date"].searchsorted(date))
         if known >= (enough if date in warm_up else _LEAST_TO_FIT):
             dates.append(date)
-            samples.append(labelled.iloc[max(known - _MOST_TO_FIT, 0) : known])
+            samples.append(
+                labelled.iloc[usable[max(known - _MOST_TO_FIT, 0)] : usable[known - 1] + 1]
+            )
             enough = _GROWTH * known
-    fits = cache(fit_reactions, samples, label="Learning the market's reactions", threads=True)
+    label = "Learning the market's reactions"
+    fits = cache(fit_reactions, samples[::-1], label=label, threads=True)[::-1]  # largest first
     return [
         {
             "date": f"{date:%Y-%m-%d}",
@@ -123,7 +127,7 @@ def _labelled(sentences: pd.DataFrame, history: History) -> pd.DataFrame:
         table[name] = np.where((stock >= 0) & (day >= 0), outcome[day, stock], np.nan).astype("f4")
         stale = 0.1 if later else 0.5
         table[f"{name}_weight"] = (weight * np.where(sentences["fresh"], 1, stale)).astype("f4")
-    return table[table["tone"].notna()]
+    return table
 
 
 def score_mentions(sentences: pd.DataFrame, models: list[dict[str, Any]]) -> pd.DataFrame:
@@ -140,5 +144,6 @@ def telling_phrases(mentions: pd.DataFrame, models: list[dict[str, Any]]) -> pd.
     """What the newest model has learned, as phrases from recent headlines, for the report."""
     if not models:
         return pd.DataFrame(columns=["kind", "phrase", "weight", "count"], dtype="str")
-    titles = mentions.loc[mentions["position"] == 0, "masked"].tail(_TITLES_SHOWN)
+    recent = mentions.tail(_MENTIONS_SHOWN)
+    titles = recent.loc[recent["position"] == 0, "masked"]
     return strongest_phrases(titles.drop_duplicates(), models[-1]["slots"], models[-1]["weights"])

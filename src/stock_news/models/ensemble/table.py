@@ -11,7 +11,6 @@ from stock_news.errors import UserError
 from stock_news.models.ensemble.news_features import news_features
 from stock_news.models.ensemble.peers import Peers, peer_features
 from stock_news.models.ensemble.price_features import Features, History, price_features
-from stock_news.models.ensemble.sentences import score_mentions
 from stock_news.models.ensemble.signals import signal_features
 from stock_news.prices.panel import Panel
 from stock_news.split import Split
@@ -23,6 +22,7 @@ FRESH_NEWS = "fresh_attention"
 FEED_MISSING = "market_feed_missing"
 
 _LIMIT = 1000
+_BATCH = 4000  # rows that transpose within the cache; a power of two is three times slower
 
 
 @dataclass(frozen=True)
@@ -58,9 +58,9 @@ class FeatureTable:
                 "Restore the table that it came from, or refit with `--pipelines quick`."
             )
         columns = [self.columns[name] for name in names]
-        for start in range(0, len(rows), 8192):  # small enough to transpose in the cache
-            batch = rows[start : start + 8192]
-            matrix[start : start + 8192] = np.array([column[batch] for column in columns]).T
+        for start in range(0, len(rows), _BATCH):
+            batch = rows[start : start + _BATCH]
+            matrix[start : start + _BATCH] = np.array([column[batch] for column in columns]).T
         return matrix
 
     def flag(self, name: str) -> np.ndarray:
@@ -86,8 +86,8 @@ def news_table(
     panel: Panel,
     split: Split,
     graphs: State,
-    reactions: State,
-    sentences: pd.DataFrame,
+    scored: pd.DataFrame,
+    overnight: pd.DataFrame,
     feed: pd.DataFrame,
     start: pd.Timestamp,
 ) -> FeatureTable:
@@ -95,10 +95,8 @@ def news_table(
     missing = feed["missing"].to_numpy()
     features: Features = iter(())
     if not missing.all():
-        scored = score_mentions(sentences, reactions["fits"])
-        features = news_features(
-            scored, missing, History(panel, split), Peers(panel, graphs["fits"])
-        )
+        history, peers = History(panel, split), Peers(panel, graphs["fits"])
+        features = news_features(scored, overnight["move"].to_numpy(), missing, history, peers)
     table = _gather(features, panel, start)
     without_feed = missing[table.day]
     for values in table.columns.values():

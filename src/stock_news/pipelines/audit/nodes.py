@@ -80,11 +80,13 @@ def _run(subject: Pipeline, inputs: dict[str, Any], models: list[str] | None) ->
 
 
 def check_news_times(
-    mentions: pd.DataFrame, news: pd.DataFrame, panel: Panel, split: Split
+    mentions: pd.DataFrame, news: pd.DataFrame, overnight: pd.DataFrame, panel: Panel, split: Split
 ) -> list[Finding]:
-    from stock_news.audit.stamps import check_stamps
+    from stock_news.audit.stamps import check_market_reports, check_stamps
 
-    return check_stamps(mentions, news, History(panel, split)) if len(mentions) else []
+    history = History(panel, split)
+    by_source = check_stamps(mentions, news, history) if len(mentions) else []
+    return [*by_source, *check_market_reports(overnight, history)]
 
 
 def list_findings(reruns: list[Finding], times: list[Finding], split: Split) -> pd.DataFrame:

@@ -21,7 +21,7 @@ def create_pipeline(subject: Pipeline) -> Pipeline:
             ),
             Node(
                 nodes.check_news_times,
-                ["mentions", "news", "panel", "split"],
+                ["mentions", "headlines", "overnight_market", "panel", "split"],
                 "time_findings",
                 name="check_news_times",
             ),

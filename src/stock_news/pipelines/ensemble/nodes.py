@@ -6,7 +6,11 @@ from stock_news.models.ensemble import table
 from stock_news.models.ensemble.peers import fit_graph
 from stock_news.models.ensemble.price_features import History
 from stock_news.models.ensemble.schedule import refit_dates, warm_up_dates
-from stock_news.models.ensemble.sentences import fit_reaction_models, telling_phrases
+from stock_news.models.ensemble.sentences import (
+    fit_reaction_models,
+    score_mentions,
+    telling_phrases,
+)
 from stock_news.parallel import CachedMap
 from stock_news.parameters.ensemble import EnsembleParameters
 from stock_news.prices.panel import Panel
@@ -32,8 +36,12 @@ def learn_reactions(
         return State(fits=[])
     warm_up = warm_up_dates(split, 3, split.train_start)
     refits = refit_dates(split, settings.refit_months, panel.forecast_day)
-    learnable = sentences[sentences["date"] >= split.train_start]
+    learnable = sentences.iloc[sentences["date"].searchsorted(split.train_start) :]
     return State(fits=fit_reaction_models(learnable, History(panel, split), warm_up, refits, cache))
+
+
+def score_sentences(sentences: pd.DataFrame, reactions: State) -> pd.DataFrame:
+    return score_mentions(sentences, reactions["fits"])
 
 
 def tabulate_prices(
@@ -46,11 +54,11 @@ def tabulate_news(
     panel: Panel,
     split: Split,
     graphs: State,
-    reactions: State,
-    sentences: pd.DataFrame,
+    scored: pd.DataFrame,
+    overnight: pd.DataFrame,
     feed: pd.DataFrame,
 ) -> table.FeatureTable:
-    return table.news_table(panel, split, graphs, reactions, sentences, feed, split.train_start)
+    return table.news_table(panel, split, graphs, scored, overnight, feed, split.train_start)
 
 
 def list_phrases(mentions: pd.DataFrame, reactions: State) -> pd.DataFrame:

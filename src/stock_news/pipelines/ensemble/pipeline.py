@@ -5,6 +5,7 @@ from typing import Any
 
 from kedro.pipeline import Node, Pipeline
 
+from stock_news.models.ensemble.overnight import read_overnight_market
 from stock_news.models.ensemble.sentences import read_mentions
 from stock_news.pipelines.ensemble import nodes
 from stock_news.pipelines.wiring import model_nodes
@@ -19,6 +20,7 @@ def create_pipeline() -> Pipeline:
             "ensemble_price_features",
         ),
         (read_mentions, ["mentions", "panel", "text_cache"], "sentences"),
+        (read_overnight_market, ["headlines", "panel"], "overnight_market"),
         (
             nodes.learn_reactions,
             ["sentences", "panel", "split", "text_cache", "params:ensemble"],
@@ -26,9 +28,17 @@ def create_pipeline() -> Pipeline:
         ),
         (
             nodes.tabulate_news,
-            ["panel", "split", "peer_graphs", "reaction_models", "sentences", "feed"],
+            [
+                "panel",
+                "split",
+                "peer_graphs",
+                "scored_sentences",
+                "overnight_market",
+                "feed",
+            ],
             "ensemble_news_features",
         ),
+        (nodes.score_sentences, ["sentences", "reaction_models"], "scored_sentences"),
         (nodes.list_phrases, ["mentions", "reaction_models"], "learned_phrases"),
     ]
     parts = [Node(step, inputs, output, name=step.__name__) for step, inputs, output in steps]

@@ -6,7 +6,7 @@ from stock_news.framework.lineage import SERVES_NEW_INPUT
 from stock_news.pipelines.forecast.nodes import forecast_next_day, keep_recent_news
 from stock_news.pipelines.wiring import bound
 
-_TABLES = ("panel", "news", "mentions", "signals", "market")
+_TABLES = ("panel", "headlines", "mentions", "signals", "market")
 
 
 def create_pipeline() -> Pipeline:

@@ -40,13 +40,21 @@ def clean_daily(table: str, parsed: pd.DataFrame, clock: ClockParameters) -> Res
 
 
 def clean(table: str, parsed: pd.DataFrame, prices: pd.DataFrame) -> Result:
-    from stock_news.ingest.clean_news import clean_news
     from stock_news.ingest.clean_prices import clean_bars
     from stock_news.ingest.side_tables import clean_side_table
 
-    cleaner = {"news": clean_news, "bars": clean_bars}.get(table, clean_side_table)
+    cleaner = clean_bars if table == "bars" else clean_side_table
     notes = Notes(table)
     return cleaner(_bare(parsed), prices["ticker"].unique().tolist(), notes), notes.frame()
+
+
+def clean_stories(parsed: pd.DataFrame, prices: pd.DataFrame) -> tuple[pd.DataFrame, ...]:
+    """Also returns the news without bodies, which is all that most later nodes need to load."""
+    from stock_news.ingest.clean_news import clean_news
+
+    notes = Notes("news")
+    news = clean_news(_bare(parsed), prices["ticker"].unique().tolist(), notes)
+    return news, notes.frame(), news.drop(columns="body")
 
 
 def gather_notes(*notes: pd.DataFrame) -> pd.DataFrame:

@@ -30,11 +30,10 @@ def _parse_node(table: str) -> Node:
 
 
 def _clean_node(table: str) -> Node:
-    is_daily = table in ("prices", "market")
-    step, other = (
-        (nodes.clean_daily, "params:clock") if is_daily else (nodes.clean, "parsed_prices")
-    )
+    step, other = bound(nodes.clean, table), "parsed_prices"
     outputs = [table, f"{table}_clean_notes"]
-    return Node(
-        bound(step, table), [f"parsed_{table}", other], outputs, name=f"clean_{table}", tags="clean"
-    )
+    if table in ("prices", "market"):
+        step, other = bound(nodes.clean_daily, table), "params:clock"
+    elif table == "news":
+        step, outputs = nodes.clean_stories, [*outputs, "headlines"]
+    return Node(step, [f"parsed_{table}", other], outputs, name=f"clean_{table}", tags="clean")

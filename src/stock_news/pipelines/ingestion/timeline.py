@@ -56,7 +56,7 @@ def timeline_nodes() -> Pipeline:
                 "panel",
                 name="lay_out_prices",
             ),
-            Node(judge_feed, ["news", "panel"], "feed", name="judge_feed"),
+            Node(judge_feed, ["headlines", "panel"], "feed", name="judge_feed"),
             Node(settle_split, ["panel", "feed", "params:split"], "split", name="settle_split"),
         ]
     )

@@ -2,11 +2,10 @@
 
 import logging
 
-import numpy as np
 import pandas as pd
 
 from stock_news.errors import UserError
-from stock_news.parallel import CachedMap
+from stock_news.parallel import CachedMap, month_slices
 from stock_news.prices.panel import Panel
 from stock_news.text.linking import link
 
@@ -20,29 +19,19 @@ FEWEST_TO_JUDGE = 200  # stories; a smaller feed may name no company by chance
 def link_news(
     news: pd.DataFrame, companies: pd.DataFrame, panel: Panel, cached_map: CachedMap
 ) -> pd.DataFrame:
-    """The mentions, each with the first trading day that may use it.
+    """The mentions of `news`, which is in order of time, each with the first day that may use it.
 
     Months are cached apart, so one more day of news relinks only the last.
     """
     stories = news[["published_at", "title", "body", "ticker"]]
-    months = stories["published_at"].to_numpy("datetime64[us]").astype("datetime64[M]")
-    rows = list(stories.groupby(months).indices.values()) or [np.arange(0)]
-    chunks = [_rows(stories, positions) for positions in rows]
+    months = month_slices(stories["published_at"])
+    chunks = [stories.iloc[rows] for rows in months]
     parts = cached_map(link, chunks, companies, label="Linking months of news")
-    mentions = pd.concat(
-        [part.assign(story=at[part["story"]]) for part, at in zip(parts, rows, strict=True)],
-        ignore_index=True,
-    )
-    if not mentions["story"].is_monotonic_increasing:
-        mentions = mentions.sort_values("story", kind="stable", ignore_index=True)
+    for part, rows in zip(parts, months, strict=True):
+        part["story"] += rows.start
+    mentions = pd.concat(parts, ignore_index=True)
     mentions.insert(1, "date", panel.clock.first_usable_day(mentions["published_at"]))
     return mentions
-
-
-def _rows(table: pd.DataFrame, positions: np.ndarray) -> pd.DataFrame:
-    """A slice where the rows are adjacent, as in sorted news, which spares a copy of the text."""
-    adjacent = len(positions) and positions[-1] - positions[0] < len(positions)
-    return table.iloc[positions[0] : positions[-1] + 1] if adjacent else table.take(positions)
 
 
 def require_links(

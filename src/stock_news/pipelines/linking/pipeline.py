@@ -11,6 +11,8 @@ def create_pipeline() -> Pipeline:
             Node(
                 link_news, ["news", "companies", "panel", "text_cache"], "links", name="link_news"
             ),
-            Node(require_links, ["links", "news", "companies"], "mentions", name="require_links"),
+            Node(
+                require_links, ["links", "headlines", "companies"], "mentions", name="require_links"
+            ),
         ]
     )
