@@ -12,6 +12,7 @@ from kedro_datasets._typing import TablePreview
 from stock_news.datasets.atomic import atomic_write
 from stock_news.datasets.stored import StoredDataset
 
+_BATCH = 2**20
 _ATTRS = b"stock_news"
 _BYTES = {pa.binary(): pd.ArrowDtype(pa.large_binary())}  # not a Python object for each row
 
@@ -41,9 +42,9 @@ class TableDataset(StoredDataset[pd.DataFrame]):
     def read(self, path: Path) -> pd.DataFrame:
         with pq.ParquetFile(path, read_dictionary=self._categories) as file:
             attrs = json.loads((file.metadata.metadata or {}).get(_ATTRS, "{}"))
-            table = file.read().to_pandas(
-                self_destruct=True, split_blocks=True, types_mapper=_BYTES.get
-            )
+            # Read whole, a column of text would pass through buffers of twice its size.
+            rows = pa.Table.from_batches(file.iter_batches(_BATCH), file.schema_arrow)
+        table = rows.to_pandas(self_destruct=True, split_blocks=True, types_mapper=_BYTES.get)
         table.attrs = attrs
         return table
 

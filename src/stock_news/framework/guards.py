@@ -3,6 +3,7 @@
 import logging
 from contextlib import ExitStack
 
+import psutil
 import pyarrow as pa
 from kedro.framework.hooks import hook_impl
 from kedro.io import CatalogProtocol
@@ -29,8 +30,10 @@ class RunHooks:
 
     @hook_impl
     def before_dataset_loaded(self) -> None:
-        # Arrow keeps what earlier nodes freed, where NumPy cannot use it.
+        # Each allocator keeps what earlier nodes freed, where the other cannot use it.
         pa.default_memory_pool().release_unused()
+        if hasattr(psutil, "heap_trim"):  # not with musl
+            psutil.heap_trim()
 
     @hook_impl
     def before_node_run(self, node: Node) -> None:
