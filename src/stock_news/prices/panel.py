@@ -110,6 +110,11 @@ def rolling_mean(values: np.ndarray, window: int, least: int = 1) -> np.ndarray:
     return bn.move_mean(values, min(window, len(values)), least, axis=0)
 
 
+def rolling_max(values: np.ndarray, window: int) -> np.ndarray:
+    """The largest known value in the last `window` rows, this one included."""
+    return bn.move_max(values, min(window, len(values)), 1, axis=0)
+
+
 def build_panel(
     prices: pd.DataFrame,
     clock: Clock,

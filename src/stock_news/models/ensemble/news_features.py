@@ -8,7 +8,7 @@ from stock_news.models.ensemble.overnight import overnight_features
 from stock_news.models.ensemble.peers import Peers
 from stock_news.models.ensemble.price_features import Features, History
 from stock_news.models.ensemble.sentences import NOVELTY_DAYS
-from stock_news.prices.panel import lag, rolling_mean
+from stock_news.prices.panel import lag, rolling_max, rolling_mean
 from stock_news.text.cues import EVENTS
 
 _DAYS = 60
@@ -90,6 +90,10 @@ def news_features(
     yield "unusual_attention", attention - usual
     yield "unusual_attention_5", lately(attention, 5) - usual
     yield "unusual_size", now["fresh_size"] - lately(now["fresh_size"], _DAYS)
+    # Results are a quarter's biggest news, so a story that tops the last ten weeks may be them.
+    for name in ("size", "next_volume"):
+        yield f"{name}_over_peak", now[f"fresh_{name}"] - lag(rolling_max(now[f"fresh_{name}"], 50))
+    yield "recent_peak_volume", lag(rolling_max(now["fresh_next_volume"], 20))
     for name in ("tone", "wording"):
         for days in (1, 5, _DAYS):
             yield f"{name}_{days}", lately(now[f"fresh_{name}"] + now[f"priced_{name}"], days)

@@ -7,7 +7,7 @@ import bottleneck as bn
 import numpy as np
 import pandas as pd
 
-from stock_news.prices.panel import Panel, lag, rolling_mean
+from stock_news.prices.panel import Panel, lag, rolling_max, rolling_mean
 from stock_news.prices.targets import SIZE_FLOOR
 from stock_news.split import Split
 
@@ -116,9 +116,8 @@ def _candles(history: History) -> Features:
         yield f"range_{days}", np.log(rolling_mean(span, days) + SIZE_FLOOR)
     yield "range_surprise", span / usual
     for days in (10, 250):
-        window = min(days, len(panel.days))
-        for name, extreme in (("high", bn.move_max), ("low", bn.move_min)):
-            distance = np.log(panel.close / extreme(panel.close, window, 1, axis=0))
+        for name, sign in (("high", 1), ("low", -1)):
+            distance = np.log(panel.close / (sign * rolling_max(sign * panel.close, days)))
             yield f"from_{name}_{days}", distance / history.volatility / np.sqrt(days)
 
 
