@@ -21,6 +21,12 @@ mentions:
   compressed: false
   metadata: {kedro-viz: {layer: primary}}
 
+news_days:
+  type: stock_news.datasets.table.TableDataset
+  filepath: ${parameter:output_dir}/03_primary/news_days.parquet
+  categories: [ticker]
+  metadata: {kedro-viz: {layer: primary}}
+
 text_cache:
   type: stock_news.datasets.text_cache.TextCacheDataset
   path: ${parameter:output_dir}/cache

@@ -1,9 +1,3 @@
-news_days:
-  type: stock_news.datasets.table.TableDataset
-  filepath: ${parameter:output_dir}/03_primary/news_days.parquet
-  categories: [ticker]
-  metadata: {kedro-viz: {layer: model_output}}
-
 metrics:
   type: stock_news.datasets.table.TableDataset
   filepath: ${parameter:output_dir}/08_reporting/tables/metrics.parquet
