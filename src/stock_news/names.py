@@ -1,5 +1,7 @@
 """The fixed names that tables use."""
 
+PREDICTED = ["forecast", "prob_up", "low", "high"]
+"""The numbers that a model may state for a row."""
 MARKET = "^MARKET"
 """The ticker of news about the whole market."""
 

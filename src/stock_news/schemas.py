@@ -80,9 +80,3 @@ class Signals(pa.DataFrameModel):
 
     available_at: Time
     ticker: str
-
-
-class Mentions(pa.DataFrameModel):
-    published_at: Time
-    ticker: str
-    sentence: str

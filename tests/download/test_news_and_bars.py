@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from stock_news.datasets.vendors import rss
+from stock_news.datasets.vendors.web import words_of
 from stock_news.errors import UserError
 
 
@@ -132,3 +133,8 @@ def test_stocknet_becomes_an_input_folder_once(download, vendors, folder):
     assert rows("companies") == [["NA", "Norvia Inc.", "Energy"]]
     assert rows("news") == [[pd.Timestamp("2014-01-02 15:45:02Z"), "$NA up ?", "NA", "twitter"]]
     assert rows("prices")[0] == [pd.Timestamp("2014-01-02"), 1, 3, 1, 2, 1.5, 70, "NA"]
+
+
+@pytest.mark.parametrize("title", ["Yield<inflation as Acme falls", "Acme <ACME.N> rises"])
+def test_angle_brackets_that_are_no_markup_stay(title):
+    assert words_of(f"<p>{title}</p>") == title

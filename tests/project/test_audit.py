@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from stock_news.audit.checks import confirm_chance
 from stock_news.errors import UserError
 from stock_news.models.ensemble import table
 from tests.support import SPLIT, run, write_input
@@ -21,12 +22,17 @@ def audit(folder, output, models):
 
 def failures(output):
     findings = pd.read_csv(output / "08_reporting/audit.csv")
-    return findings.loc[~findings["passed"], "check"].tolist()
+    return findings.loc[findings["result"] == "failed", "check"].tolist()
 
 
 def test_a_sound_setup_passes(planted, tmp_path):
     audit(planted.input, tmp_path, ["ensemble", "last_move"])
     assert failures(tmp_path) == []
+
+
+def test_a_check_with_too_few_days_is_not_called_passed(planted):
+    week = planted.predictions.query("split == 'test' and date < '2021-05-08'")
+    assert confirm_chance(week.assign(forecast=week["actual"])).result == "not tested"
 
 
 def test_a_leaking_feature_is_caught(planted, tmp_path, monkeypatch):

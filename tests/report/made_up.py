@@ -74,7 +74,9 @@ def optional_tables(panel):
         "learned_phrases": pd.DataFrame({"kind": "tone", "phrase": SCRIPT, "weight": weights}),
         "keywords": pd.DataFrame({"word": SCRIPT, "polarity": weights}),
         "categories": pd.DataFrame({"category": ["lawsuit"], "word": SCRIPT}),
-        "audit_findings": pd.DataFrame({"check": ["shuffle"], "passed": True, "detail": SCRIPT}),
+        "audit_findings": pd.DataFrame(
+            {"check": ["shuffle"], "result": "passed", "detail": SCRIPT}
+        ),
         "graph_edges": pd.DataFrame(
             {"ticker": tickers[1:], "neighbour": TICKER, "correlation": 0.4}
         ),

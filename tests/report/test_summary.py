@@ -45,7 +45,7 @@ def test_suspicions_and_failed_audits_stand_beside_the_verdict(full_run):
     results = replace(
         full_run,
         data_quality=full_run.data_quality.assign(action="suspected", issue="false \x1b[2Jzone"),
-        audit_findings=full_run.audit_findings.assign(passed=False),
+        audit_findings=full_run.audit_findings.assign(result="failed"),
     )
     lines = "\n".join(summarise(results).lines())
     assert "Warning: Suspected in news: false [2Jzone" in lines

@@ -4,7 +4,6 @@ from scipy import signal, stats
 from sklearn.metrics import matthews_corrcoef
 
 from stock_news.scoring.statistics import (
-    accuracy,
     daily_mean,
     daily_rank_ic,
     day_interval,
@@ -18,7 +17,6 @@ from stock_news.scoring.statistics import (
 
 def test_accuracy_and_mcc():
     called, went = np.random.default_rng(0).random((2, 200)) < [[0.7], [0.4]]
-    assert accuracy([True, True, False, False], [True, False, False, False]) == 0.75
     assert mcc(called, went) == pytest.approx(matthews_corrcoef(went, called))
     assert mcc(np.ones(200, bool), went) == 0
 

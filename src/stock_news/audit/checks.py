@@ -5,20 +5,26 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from stock_news.names import RETURN_TARGETS
+from stock_news.names import PREDICTED, RETURN_TARGETS
 from stock_news.scoring.statistics import mean_test
 
 FALSE_ALARMS = 0.001
 """How often a sound setup fails one of the statistical checks."""
 
+PASSED, FAILED, NOT_TESTED = "passed", "failed", "not tested"
+
 _KEY = ["model", "target", "date", "ticker"]
-_NUMBERS = ["forecast", "prob_up", "low", "high"]
 
 
 class Finding(NamedTuple):
     check: str
-    passed: bool
+    passed: bool | None
+    """None where the input is too small for the check."""
     detail: str
+
+    @property
+    def result(self) -> str:
+        return {True: PASSED, False: FAILED, None: NOT_TESTED}[self.passed]
 
 
 def compare_past(original: pd.DataFrame, rerun: pd.DataFrame, day: pd.Timestamp) -> Finding:
@@ -26,7 +32,7 @@ def compare_past(original: pd.DataFrame, rerun: pd.DataFrame, day: pd.Timestamp)
     before, after = (
         table[(table["split"] == "test") & (table["date"] <= day)]
         .astype({"model": "str", "target": "str", "ticker": "str"})
-        .set_index(_KEY)[_NUMBERS]
+        .set_index(_KEY)[PREDICTED]
         for table in (original, rerun)
     )
     before, after = before.align(after)
@@ -57,7 +63,10 @@ def confirm_chance(predictions: pd.DataFrame) -> Finding:
         agreement = ((call - call.mean()) * np.sign(group["actual"])).groupby(group["date"]).mean()
         if call.nunique() > 1:
             edge, p = mean_test(agreement.to_numpy())
-            scores[f"{model} on {target}"] = (0.5 + edge.value / 2, p if edge.value > 0 else 1)
+            if np.isfinite(p):
+                scores[f"{model} on {target}"] = (0.5 + edge.value / 2, p if edge.value > 0 else 1)
+    if not scores:
+        return Finding("labels shuffled", None, "No return was forecast on enough test days.")
     found = {
         name: right for name, (right, p) in scores.items() if p / 2 < FALSE_ALARMS / len(scores)
     }

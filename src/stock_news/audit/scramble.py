@@ -36,6 +36,7 @@ def scramble_future(
         start=universe["start"].mask(universe["start"] > day, universe["start"] + _DAYS_KEPT),
         end=universe["end"].mask(universe["end"] >= day, day),
     )
+    changed["companies"] = tables["companies"][~(tables["companies"]["valid_from"] > day)]
     if "earnings" in tables:  # only where a model reads them
         changed["earnings"] = tables["earnings"][tables["earnings"]["date"] < day]
     return tables | changed

@@ -8,9 +8,10 @@ import pandas as pd
 from scipy.special import ndtri
 
 from stock_news.audit.checks import FALSE_ALARMS, Finding
-from stock_news.models.ensemble.price_features import History
+from stock_news.prices.history import History
 from stock_news.prices.panel import lag, rolling_mean
 from stock_news.text.cues import read_cues
+from stock_news.text.quotes import quoted_moves
 from stock_news.text.token_array import tokenize
 
 PLAUSIBLE = 0.03
@@ -30,12 +31,18 @@ def check_stamps(mentions: pd.DataFrame, news: pd.DataFrame, history: History) -
     a wrong zone, those stamped in the last hours before the open track it far better than the rest.
     """
     panel = history.panel
-    titles = mentions[mentions["position"] == 0]
-    wording = np.sign(read_cues(tokenize(titles["masked"]))["wording"].to_numpy())
+    quotes = quoted_moves(mentions["masked"])
+    is_title = (mentions["position"] == 0).to_numpy()
+    quoted = np.isfinite(quotes) & ~is_title
+    texts = pd.concat([mentions[is_title], mentions[quoted]])
+    worded = read_cues(tokenize(mentions["masked"][is_title]))["wording"]
+    wording = np.sign(np.r_[worded, quotes[quoted]])
+    sources = news["source"].fillna("the news").array[texts["story"].to_numpy()]
+    sources[len(worded) :] += ", share moves quoted in bodies"
     sessions = panel.clock.sessions(panel.days[0], panel.days[-1])
     opens, closes = pd.DatetimeIndex(sessions["open"]), pd.DatetimeIndex(sessions["close"])
-    times = pd.DatetimeIndex(titles["published_at"])
-    day, stock = opens.searchsorted(times, side="right"), panel.columns(titles["ticker"])
+    times = pd.DatetimeIndex(texts["published_at"])
+    day, stock = opens.searchsorted(times, side="right"), panel.columns(texts["ticker"])
     used = (wording != 0) & (stock >= 0) & (day > 0) & (day < len(sessions) - 1)
     day, stock, times = day[used], stock[used], times[used]
 
@@ -50,7 +57,7 @@ def check_stamps(mentions: pd.DataFrame, news: pd.DataFrame, history: History) -
     scale = 2 * lag(history.volatility)[day - 1, stock]
     table = pd.DataFrame(
         {
-            "source": news["source"].fillna("the news").array[titles["story"].to_numpy()[used]],
+            "source": sources[used],
             "late": opens[day] - times < pd.Timedelta(hours=_LATE_HOURS),
             "day": day,
             "stock": stock,
@@ -59,15 +66,16 @@ def check_stamps(mentions: pd.DataFrame, news: pd.DataFrame, history: History) -
         | {name: np.tanh(move / scale) for name, move in moves.items()}
     ).dropna()
     cells = table.groupby(["source", "late", "day", "stock"]).mean().reset_index()
-    sources: dict[str, dict[bool, _Tracking]] = defaultdict(dict)
+    tracked: dict[str, dict[bool, _Tracking]] = defaultdict(dict)
     for (source, late), group in cells.groupby(["source", "late"]):
         if len(group) >= _LEAST:
-            sources[source][late] = _tracking(group)
-    if not sources:
-        detail = f"Not tested: no source has {_LEAST} plainly good or bad headlines."
-        return [Finding("news times", True, detail)]
-    margin = -ndtri(FALSE_ALARMS / len(sources) / 3)
-    return [_judge(source, groups, margin) for source, groups in sources.items()]
+            tracked[source][late] = _tracking(group)
+    if not tracked:
+        return [
+            Finding("news times", None, f"No source has {_LEAST} plainly good or bad headlines.")
+        ]
+    margin = -ndtri(FALSE_ALARMS / len(tracked) / 3)
+    return [_judge(source, groups, margin) for source, groups in tracked.items()]
 
 
 def check_market_reports(overnight: pd.DataFrame, history: History) -> list[Finding]:
@@ -82,15 +90,17 @@ def check_market_reports(overnight: pd.DataFrame, history: History) -> list[Find
             "after": np.tanh(session / swing),
         }
     ).dropna()
+    check = "news times: market reports"
     if len(days) < _LEAST:
-        return []
+        detail = f"It needs {_LEAST} days with such a report and with opening prices."
+        return [Finding(check, None, detail)] if overnight["move"].any() else []
     around, after, error = _tracking(days)
     passed = after + ndtri(FALSE_ALARMS) * error <= PLAUSIBLE
     detail = (
         f"Reports on the market from before the cutoff correlate {around:.2f} with its gap, and "
         f"{after:.2f} ± {error:.2f} with the session after the open."
     )
-    return [Finding("news times: market reports", bool(passed), detail + _REMEDY * (not passed))]
+    return [Finding(check, bool(passed), detail + _REMEDY * (not passed))]
 
 
 class _Tracking(NamedTuple):
@@ -119,7 +129,7 @@ def _judge(source: str, groups: dict[bool, _Tracking], margin: float) -> Finding
         surely = late.after - margin * np.hypot(late.error, rest.error)
         too_early |= surely > max(1.5 * rest.after, PLAUSIBLE)
     detail = " ".join(
-        f"Headlines stamped {'within' if late else 'over'} {_LATE_HOURS} hours before an open "
+        f"Those stamped {'within' if late else 'over'} {_LATE_HOURS} hours before an open "
         f"correlate {around:.2f} with the move around their stamp, and {after:.2f} ± {error:.2f} "
         "with the day after that open."
         for late, (around, after, error) in groups.items()

@@ -20,17 +20,24 @@ def claim_output(output_dir: str, input_dir: str) -> Iterator[None]:
             f"output_dir ({output_dir}) is inside input_dir ({input_dir}), which is never "
             "written to. Choose another output_dir."
         )
-    lock = FileLock(output / ".lock", blocking=False)
+    with hold_folder(output / ".lock", "run", "output_dir"):
+        yield
+
+
+@contextmanager
+def hold_folder(lock_file: Path, holder: str, setting: str) -> Iterator[None]:
+    """Make the folder of `lock_file`, and refuse at once if another `holder` is writing there."""
+    folder, lock = lock_file.parent, FileLock(lock_file, blocking=False)
     try:
-        output.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
         lock.acquire()
     except Timeout:
         raise UserError(
-            f"Another run is writing to {output_dir}. Wait for it, or choose another output_dir."
+            f"Another {holder} is writing to {folder}. Wait for it, or choose another {setting}."
         ) from None
     except OSError as error:
         raise UserError(
-            f"Cannot write to {output_dir}: {error.strerror}. Choose another output_dir."
+            f"Cannot write to {folder}: {error.strerror}. Choose another {setting}."
         ) from None
     try:
         yield

@@ -5,11 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from stock_news.names import TARGETS
+from stock_news.names import PREDICTED, TARGETS
 from stock_news.prices.panel import Panel
 from stock_news.split import Split
-
-_NUMBERS = ("forecast", "prob_up", "low", "high")
 
 
 def collect(panel: Panel, split: Split, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
@@ -22,7 +20,7 @@ def collect(panel: Panel, split: Split, tables: Mapping[str, pd.DataFrame]) -> p
     size = sum(map(len, tables.values()))
     # Filled in place: at thousands of stocks, concatenating would double the peak memory.
     codes = {name: np.empty(size, "int8") for name in ("model", "target", "split")}
-    numbers = {name: np.full(size, np.nan, "float32") for name in _NUMBERS}
+    numbers = {name: np.full(size, np.nan, "float32") for name in PREDICTED}
     dates, stocks, actual = np.empty(size, "M8[us]"), np.empty(size, "int32"), np.empty(size)
     filled = 0
     for number, table in enumerate(tables.values()):
@@ -36,7 +34,7 @@ def collect(panel: Panel, split: Split, tables: Mapping[str, pd.DataFrame]) -> p
             dates[block], stocks[block] = panel.days.to_numpy()[day], stock
             codes["model"][block], codes["target"][block] = number, TARGETS.index(target)
             codes["split"][block], actual[block] = in_test[day], outcomes[target][day, stock]
-            for name in table.columns.intersection(_NUMBERS):
+            for name in table.columns.intersection(PREDICTED):
                 numbers[name][block] = table[name].to_numpy()[rows]
     columns = {
         "date": dates,

@@ -30,7 +30,11 @@ def network(results: Results, shown: np.ndarray) -> plot.Figure:
     for edge in edges.itertuples():
         notes[edge.ticker].append(f"{edge.neighbour}: {number(edge.correlation, '.2f')}")
     sectors = pd.Series(results.panel.sectors, results.panel.tickers)[tickers].to_numpy()
-    common = pd.Series(sectors[sectors != ""]).value_counts().index[: len(plot.PALETTE) - 1]
+    common = (
+        pd.Series(sectors[~np.isin(sectors, ["", "Other"])])
+        .value_counts()
+        .index[: len(plot.PALETTE) - 1]
+    )
     groups = {name: sectors == name for name in common} | {"Other": ~np.isin(sectors, common)}
     few = len(tickers) <= _ROOM_FOR_LABELS
     for colour, (sector, members) in zip(plot.PALETTE, groups.items(), strict=False):

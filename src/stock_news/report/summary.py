@@ -123,7 +123,7 @@ def _doubts(results: Results) -> Iterator[str]:
     for row in select(results.data_quality, action="suspected").itertuples():
         yield f"Suspected in {row.table}: {row.issue}. {row.detail}"
     if results.audit_findings is not None:
-        for row in select(results.audit_findings, passed=False).itertuples():
+        for row in select(results.audit_findings, result="failed").itertuples():
             yield f"The audit failed its check “{row.check}”. {row.detail}"
     missing = results.feed.set_index("date")["missing"].reindex(results.test_days)
     if results.stories and missing.mean() > _MUCH_MISSING:

@@ -26,11 +26,6 @@ class Estimate(NamedTuple):
     high: float = np.nan
 
 
-def accuracy(called_up: ArrayLike, went_up: ArrayLike) -> float:
-    """The share of right calls. Both arguments are boolean."""
-    return float(np.mean(np.equal(called_up, went_up)))
-
-
 def mcc(called_up: ArrayLike, went_up: ArrayLike) -> float:
     """Matthews' correlation of two boolean arrays; 0 where either never varies."""
     return float(correlation(*map(np.sum, moments(np.asarray(called_up), np.asarray(went_up)))))

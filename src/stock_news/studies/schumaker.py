@@ -63,6 +63,8 @@ def schumaker_study(
 ) -> Iterator[Row]:
     """Closeness, directional accuracy and the trading engine, for each representation."""
     stories = stories_in_hours(mentions, panel.clock, settings)
+    day, stock = panel.locate(stories)
+    stories = stories[(day < 0) | (stock < 0) | panel.member[day, stock]]  # not outside `universe`
     priced = {one: with_prices(stories, bars, one, settings) for one in PROTOCOLS}
     needed = pd.concat(priced.values())
     needed = needed[needed["date"].between(split.train_start, split.test_end)]

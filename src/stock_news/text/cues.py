@@ -72,6 +72,8 @@ EVENTS = {
 }
 _DIRECTION = {"up": 1, "soar": 2, "down": -1, "plunge": -2}
 DIRECTION_OF = {word: way for name, way in _DIRECTION.items() for word in _CLASSES[name].split()}
+FIGURES = [w for name in ("profit", "loss", "sales", "payout") for w in _CLASSES[name].split()]
+"""What a company reports, and may be said to rise or fall."""
 _VERDICT = {"beat": 2, "upgrade": 2, "good": 1, "miss": -2, "downgrade": -2, "bad": -1}
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from stock_news.parallel import CachedMap
 from stock_news.parameters.papers import NewsNlpParameters
 from stock_news.state import State
-from stock_news.text.linking.mentions import OTHER_COMPANY, THIS_COMPANY
+from stock_news.text.token_array import OTHER, THIS
 
 logger = logging.getLogger(__name__)
 
@@ -76,7 +76,7 @@ def embed(sentences: pd.Series, epochs: int, seed: int) -> pd.DataFrame:
     # With more than one worker, the result would depend on timing.
     model = Word2Vec(vector_size=_DIMENSIONS, min_count=_MIN_COUNT, seed=seed, workers=1)
     model.build_vocab(corpus)
-    ignored = (ENGLISH_STOP_WORDS - _TELLING_STOP_WORDS) | {THIS_COMPANY, OTHER_COMPANY}
+    ignored = (ENGLISH_STOP_WORDS - _TELLING_STOP_WORDS) | {THIS, OTHER}
     words = [word for word in model.wv.index_to_key if word not in ignored][:_VOCABULARY]
     if not words:
         return empty

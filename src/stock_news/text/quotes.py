@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from stock_news.text.cues import DIRECTION_OF
+from stock_news.text.cues import DIRECTION_OF, FIGURES
 from stock_news.text.token_array import OTHER, THIS
 
 _OUTSIDE_HOURS = (
@@ -24,6 +24,8 @@ _MOVE = re.compile(
     rf"\b({'|'.join(DIRECTION_OF)})\b(?:(?:\W+\w+){{0,4}}?\s(\d+(?:\.\d+)?) ?(?:%|percent|pct))?"
 )
 _PRICE = re.compile(r"(?:to|at|of|^) ?\$(\d+(?:\.\d+)?)")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
+_SUBJECT = re.compile(rf"\b(?:(shares|shrs|stock)|{'|'.join(FIGURES)})\b")
 _UNSTATED_PERCENT = 1.5
 
 
@@ -45,14 +47,14 @@ def quoted_moves(masked: pd.Series) -> np.ndarray:
 
 
 def _quoted_move(sentence: str) -> float:
-    own = _OTHERS_PART.sub("; ", " ".join(sentence.lower().split()))
+    own = _OTHERS_PART.sub("; ", _THOUSANDS.sub("", " ".join(sentence.lower().split())))
     if not _ABOUT_SHARES.search(own):
         return np.nan
     clauses = _CLAUSE_BREAK.split(own)
     closes = [float(p) for c in clauses if _REGULAR_HOURS.search(c) for p in _PRICE.findall(c)]
     for clause in clauses:
         when = re.search(_OUTSIDE_HOURS, clause)
-        moves = list(_MOVE.finditer(clause))
+        moves = [move for move in _MOVE.finditer(clause) if _is_of_shares(clause[: move.end()])]
         if when is None or not moves or _REGULAR_HOURS.search(clause[: when.start()]):
             continue
         nearest = min(
@@ -65,3 +67,8 @@ def _quoted_move(sentence: str) -> float:
             return 100 * (float(price[1]) / closes[0] - 1)
         return way * _UNSTATED_PERCENT
     return np.nan
+
+
+def _is_of_shares(words: str) -> bool:
+    """Whether the move that ends `words` is not one of profit, sales or the like."""
+    return _SUBJECT.findall(words)[-1:] != [""]

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from stock_news.datasets.vendors.web import Session, VendorError, plain_text
+from stock_news.datasets.vendors.web import Session, VendorError, words_of
 from stock_news.errors import UserError
 
 _FIELDS = {"o": "open", "h": "high", "l": "low", "c": "close", "v": "volume"}
@@ -56,8 +56,8 @@ class Alpaca:
                 story["id"],
                 pd.Timestamp(story["created_at"]),
                 pd.Timestamp(story["updated_at"]),
-                plain_text(story["headline"]),
-                plain_text(story.get("content") or story.get("summary")),
+                words_of(story["headline"]),
+                words_of(story.get("content") or story.get("summary")),
                 ticker,
                 story.get("source") or "alpaca",
             )

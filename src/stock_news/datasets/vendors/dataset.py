@@ -23,6 +23,8 @@ logger = logging.getLogger(__name__)
 
 Steps = dict[str, Callable[[], None]]
 
+_MARKET = "the market, "
+
 
 class DownloadDataset(AbstractDataset[Order, None]):
     def __init__(
@@ -58,7 +60,7 @@ def fill_folder(input_dir: str, order: Order, keys: dict[str, Any]) -> None:
 
 def _work_through(source: str, steps: Steps) -> Iterator[str]:
     """Take each step, and yield the failures."""
-    gone = 0
+    stocks = {item for item in steps if not item.startswith(_MARKET)}
     for number, (item, step) in enumerate(steps.items(), 1):
         logger.info("%s: %s (%d of %d)", source, item, number, len(steps))
         try:
@@ -68,8 +70,8 @@ def _work_through(source: str, steps: Steps) -> Iterator[str]:
             return
         except Gone as reason:
             logger.warning("%s: %s: %s", source, item, reason)
-            gone += 1
-            if gone == len(steps):
+            stocks.discard(item)
+            if not stocks and not item.startswith(_MARKET):
                 yield f"{source}, which has no prices for any stock"
         except VendorError as reason:
             logger.warning("%s: %s: %s", source, item, reason)
@@ -93,7 +95,7 @@ def _sources(order: Order, folder: Folder, keys: dict[str, Any]) -> Iterator[tup
     def price_steps(update: Callable[[File, str], None]) -> Steps:
         files = {ticker: (folder.file("prices", "daily", ticker), ticker) for ticker in tickers}
         if settings.market:
-            files[f"the market, {settings.market}"] = (folder.file("market"), settings.market)
+            files[_MARKET + settings.market] = (folder.file("market"), settings.market)
         return {item: partial(update, *arguments) for item, arguments in files.items()}
 
     def from_yahoo(file: File, ticker: str) -> None:
@@ -126,7 +128,9 @@ def _sources(order: Order, folder: Folder, keys: dict[str, Any]) -> Iterator[tup
         yield "alpaca_prices", price_steps(from_alpaca)
     for feed in feeds:
         each: list[str | None] = [*tickers] if rss.TICKER in feed else [None]
-        steps: Steps = {t or "the feed": partial(_add_stories, folder, feed, t) for t in each}
+        steps: Steps = {
+            t or "the feed": partial(_add_stories, folder, feed, t, order.now) for t in each
+        }
         yield rss.feed_name(feed), steps
     if "alpaca_news" in settings.sources:
         yield "alpaca_news", span("news", alpaca.news, "story_id", order.now)
@@ -143,9 +147,9 @@ def _add_names(file: File, names: dict[str, str]) -> None:
             file.write(rows)
 
 
-def _add_stories(folder: Folder, feed: str, ticker: str | None) -> None:
+def _add_stories(folder: Folder, feed: str, ticker: str | None, now: pd.Timestamp) -> None:
     file = folder.file("news", rss.feed_name(feed), ticker or "all")
     stored, _ = file.read()
-    stories = rss.read_feed(feed, ticker)
+    stories = rss.read_feed(feed, ticker, now)
     if not stories.empty:
         file.write(add_new(stored, stories, "story_id"))

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 import pandas as pd
-from filelock import FileLock, Timeout
 
 from stock_news.datasets.atomic import atomic_write
+from stock_news.datasets.lock import hold_folder
 from stock_news.errors import UserError
 
 FORMAT = 1
@@ -84,21 +84,9 @@ def open_folder(input_dir: str) -> Iterator[Folder]:
             f"download cannot write to {input_dir}, which is remote or the built-in sample. "
             "Name a folder on this machine, as in `--params input_dir=data/01_raw/mine`."
         )
-    lock = FileLock(root / ".download.lock", blocking=False)
-    try:
-        root.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout:
-        raise UserError(f"Another download is writing to {input_dir}. Wait for it.") from None
-    except OSError as error:
-        raise UserError(
-            f"Cannot write to {input_dir}: {error.strerror}. Choose another input_dir."
-        ) from None
-    try:
+    with hold_folder(root / ".download.lock", "download", "input_dir"):
         _check_format(root / VERSION_FILE)
         yield Folder(root)
-    finally:
-        lock.release()
 
 
 def _check_format(path: Path) -> None:

@@ -6,7 +6,7 @@ from urllib.parse import quote, urlsplit
 
 import pandas as pd
 
-from stock_news.datasets.vendors.web import VendorError, fetch, plain_text
+from stock_news.datasets.vendors.web import VendorError, fetch, words_of
 
 TICKER = "{ticker}"
 _LIMIT_MB = 50
@@ -18,8 +18,11 @@ def feed_name(feed: str) -> str:
     return f"{host}-{hashlib.sha256(feed.encode()).hexdigest()[:8]}"
 
 
-def read_feed(feed: str, ticker: str | None) -> pd.DataFrame:
-    """Times stay as the feed wrote them: ingestion alone decides what a missing zone means."""
+def read_feed(feed: str, ticker: str | None, now: pd.Timestamp) -> pd.DataFrame:
+    """Times stay as the feed wrote them: ingestion alone decides what a missing zone means.
+
+    A feed may rewrite a story under its first time, so its text is only known to exist from `now`.
+    """
     import feedparser
 
     body = fetch(feed.replace(TICKER, quote(ticker or "", safe="")), _LIMIT_MB)
@@ -30,9 +33,9 @@ def read_feed(feed: str, ticker: str | None) -> pd.DataFrame:
         (
             entry.get("id") or entry.get("link") or entry.get("title"),
             entry.get("published") or entry.get("updated"),
-            entry["updated"] if "updated" in entry else None,  # noqa: SIM401 (get warns)
-            plain_text(entry.get("title")),
-            plain_text(entry.get("summary")),
+            now.isoformat(),
+            words_of(entry.get("title")),
+            words_of(entry.get("summary")),
             ticker,
             urlsplit(feed).hostname,
         )

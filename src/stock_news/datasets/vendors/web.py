@@ -4,6 +4,7 @@ No message here quotes a request, or a library's account of one, since either ma
 """
 
 import logging
+import re
 import time
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -83,11 +84,14 @@ def fetch(url: str, limit_mb: int) -> bytes:
     return bytes(body)
 
 
-def plain_text(html: str | None) -> str | None:
+_NOT_A_TAG = re.compile(r"<(?!!--|/?[a-zA-Z][a-zA-Z0-9]*(?:\s[^<>]*)?/?>)")  # "a<b", "<IBM.N>"
+
+
+def words_of(html: str | None) -> str | None:
     """The words of an HTML fragment, or None if it has none."""
     from bs4 import BeautifulSoup
 
-    page = BeautifulSoup(f"<div>{html or ''}</div>", "html.parser")
+    page = BeautifulSoup(f"<div>{_NOT_A_TAG.sub('&lt;', html or '')}</div>", "html.parser")
     for block in page(["p", "br", "div", "li", "td", "h1", "h2", "h3", "h4"]):
         block.insert_after(" ")
     return " ".join(page.get_text().split()) or None

@@ -11,11 +11,11 @@ import pandas as pd
 
 from stock_news.errors import Skip
 from stock_news.models.ensemble.learners import Job, fit_smooth, fit_trees
-from stock_news.models.ensemble.price_features import History
 from stock_news.models.ensemble.table import DAY_WIDE, FRESH_NEWS, FeatureTable
 from stock_news.names import RETURN_TARGETS, SIZE_TARGETS
 from stock_news.parallel import cores, parallel_map
 from stock_news.parameters.ensemble import EnsembleParameters
+from stock_news.prices.history import History
 from stock_news.prices.panel import lag
 from stock_news.prices.targets import FEW_STOCKS
 

@@ -12,13 +12,13 @@ from stock_news.models.ensemble import calibration
 from stock_news.models.ensemble.fitting import HEADS, fit_learners, scale_label
 from stock_news.models.ensemble.learners import predict_smooth, predict_trees
 from stock_news.models.ensemble.overnight import OVERNIGHT_MARKET
-from stock_news.models.ensemble.price_features import History
 from stock_news.models.ensemble.schedule import refit_dates, served
 from stock_news.models.ensemble.table import FEED_MISSING, FRESH_NEWS, FeatureTable
 from stock_news.models.interface import DailyModel
 from stock_news.names import RETURN_TARGETS, TARGETS
 from stock_news.parallel import parallel_map
 from stock_news.parameters.ensemble import EnsembleParameters
+from stock_news.prices.history import History
 from stock_news.prices.panel import Panel
 from stock_news.split import Split
 from stock_news.state import State

@@ -6,8 +6,9 @@ import pandas as pd
 from stock_news import feed
 from stock_news.models.ensemble.overnight import overnight_features
 from stock_news.models.ensemble.peers import Peers
-from stock_news.models.ensemble.price_features import Features, History
+from stock_news.models.ensemble.price_features import Features
 from stock_news.models.ensemble.sentences import NOVELTY_DAYS
+from stock_news.prices.history import History
 from stock_news.prices.panel import lag, rolling_max, rolling_mean
 from stock_news.text.cues import EVENTS
 

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from stock_news.models.ensemble.price_features import Features, History, slope
+from stock_news.models.ensemble.price_features import Features
+from stock_news.prices.history import History, slope
 from stock_news.prices.panel import Panel, lag, rolling_mean
 from stock_news.text.market_reports import market_direction
 

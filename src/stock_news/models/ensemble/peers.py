@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from stock_news.graph.correlation import strongest_neighbours
-from stock_news.models.ensemble.price_features import Features, History
+from stock_news.models.ensemble.price_features import Features
 from stock_news.models.ensemble.schedule import served
+from stock_news.prices.history import History
 from stock_news.prices.panel import Panel, lag, rolling_mean
 
 _NEIGHBOURS = 10

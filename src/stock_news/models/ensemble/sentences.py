@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from stock_news.models.ensemble.price_features import History
 from stock_news.models.ensemble.schedule import served
 from stock_news.names import MARKET
 from stock_news.parallel import CachedMap, month_slices
+from stock_news.prices.history import History
 from stock_news.prices.panel import Panel, lag, rolling_mean
 from stock_news.text.ngrams import SIGNATURES, read_sentences
 from stock_news.text.quotes import is_outside_hours

@@ -4,7 +4,8 @@ import bottleneck as bn
 import numpy as np
 import pandas as pd
 
-from stock_news.models.ensemble.price_features import Features, History
+from stock_news.models.ensemble.price_features import Features
+from stock_news.prices.history import History
 from stock_news.prices.panel import rolling_mean
 
 _DAYS = 250

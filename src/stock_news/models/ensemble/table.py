@@ -10,8 +10,9 @@ import pandas as pd
 from stock_news.errors import UserError
 from stock_news.models.ensemble.news_features import news_features
 from stock_news.models.ensemble.peers import Peers, peer_features
-from stock_news.models.ensemble.price_features import Features, History, price_features
+from stock_news.models.ensemble.price_features import Features, price_features
 from stock_news.models.ensemble.signals import signal_features
+from stock_news.prices.history import History
 from stock_news.prices.panel import Panel
 from stock_news.split import Split
 from stock_news.state import State

@@ -9,13 +9,13 @@ from kedro.io import DataCatalog, MemoryDataset
 from kedro.pipeline import Pipeline
 from kedro.runner import SequentialRunner
 
-from stock_news.audit.checks import Finding, compare_past, confirm_chance
+from stock_news.audit.checks import FAILED, NOT_TESTED, Finding, compare_past, confirm_chance
 from stock_news.audit.scramble import Tables, keep_stocks, scramble_future, shuffle_directions
 from stock_news.errors import UserError
-from stock_news.models.ensemble.price_features import History
 from stock_news.models.registry import MODELS
 from stock_news.parameters.audit import AuditParameters
 from stock_news.parameters.core import SplitParameters
+from stock_news.prices.history import History
 from stock_news.prices.panel import Panel
 from stock_news.split import Split
 
@@ -91,19 +91,23 @@ def check_news_times(
 
 def list_findings(reruns: list[Finding], times: list[Finding], split: Split) -> pd.DataFrame:
     """`split` ties the table to this input, for the report."""
-    return pd.DataFrame([*reruns, *times])
+    rows = [(finding.check, finding.result, finding.detail) for finding in (*reruns, *times)]
+    return pd.DataFrame(rows, columns=["check", "result", "detail"])
 
 
 def give_verdict(findings: pd.DataFrame) -> None:
     """Ends the run with an error if any check failed."""
     for finding in findings.itertuples():
-        logger.info(
-            "%s  %s. %s", "pass" if finding.passed else "FAIL", finding.check, finding.detail
-        )
-    failed = findings[~findings["passed"]]
+        logger.info("%s: %s. %s", finding.result.upper(), finding.check, finding.detail)
+    failed, untested = (findings[findings["result"] == one] for one in (FAILED, NOT_TESTED))
     if len(failed):
         raise UserError(
             f"Audit FAILED {len(failed)} of {len(findings)} checks: "
             f"{'; '.join(failed['check'].unique())}. Do not trust this setup's scores."
         )
-    logger.info("Audit PASSED all %d checks: nothing was found to look ahead.", len(findings))
+    logger.info(
+        "Audit PASSED %d of %d checks: nothing was found to look ahead.%s",
+        len(findings) - len(untested),
+        len(findings),
+        f" Not tested: {'; '.join(untested['check'])}." if len(untested) else "",
+    )

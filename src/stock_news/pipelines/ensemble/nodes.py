@@ -4,7 +4,6 @@ import pandas as pd
 
 from stock_news.models.ensemble import table
 from stock_news.models.ensemble.peers import fit_graph
-from stock_news.models.ensemble.price_features import History
 from stock_news.models.ensemble.schedule import refit_dates, warm_up_dates
 from stock_news.models.ensemble.sentences import (
     fit_reaction_models,
@@ -13,6 +12,7 @@ from stock_news.models.ensemble.sentences import (
 )
 from stock_news.parallel import CachedMap
 from stock_news.parameters.ensemble import EnsembleParameters
+from stock_news.prices.history import History
 from stock_news.prices.panel import Panel
 from stock_news.split import Split
 from stock_news.state import State

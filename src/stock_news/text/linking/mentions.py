@@ -9,9 +9,8 @@ from stock_news.text.linking.directory import compile_directory, expand
 from stock_news.text.linking.matching import Batch, find_mentions
 from stock_news.text.linking.names import ticker_key
 from stock_news.text.linking.page import Ints, Page
+from stock_news.text.token_array import OTHER, THIS
 
-THIS_COMPANY = "xthisco"
-OTHER_COMPANY = "xotherco"
 LEAD_SENTENCES = 3  # stand for a tagged body that never names its company
 BATCH_BYTES = 8_000_000  # bounds memory; the result does not depend on it
 
@@ -130,7 +129,7 @@ def _mask(
     owner, mention = expand(first, stop)
     wanted = pd.Series(start[mention] << 32 | links["ticker"].to_numpy()[owner])
     is_this = wanted.isin(spans["start"].to_numpy() << 32 | spans["ticker"].to_numpy())
-    this, other, nothing = pa.array([THIS_COMPANY, OTHER_COMPANY, ""], pa.large_string())
+    this, other, nothing = pa.array([THIS, OTHER, ""], pa.large_string())
     tokens = pc.if_else(is_this.to_numpy(), this, other)
     pieces = pc.binary_join_element_wise(leads.take(mention), tokens, nothing)
     heads = pa.LargeListArray.from_arrays(np.append(0, np.cumsum(stop - first)), pieces)
