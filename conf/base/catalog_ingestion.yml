@@ -31,6 +31,7 @@ market:
 news:
   <<: *table
   filepath: ${parameter:output_dir}/02_intermediate/news.parquet
+  compressed: false
   validator: {class: stock_news.schemas.News, "on": [save]}
 
 headlines:

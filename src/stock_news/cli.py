@@ -1,6 +1,7 @@
 """`kedro run`, ending in one short message where the input or the settings are at fault."""
 
 import copy
+import gc
 import os
 from typing import Any
 
@@ -22,6 +23,8 @@ def _run(**options: Any) -> Any:
             raise
         click.echo(f"Error: {cause}", err=True)
         raise SystemExit(1) from None
+    finally:
+        gc.freeze()  # spares the exiting interpreter a search of every object for garbage
 
 
 run = copy.copy(kedro_run)

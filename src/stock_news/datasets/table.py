@@ -12,7 +12,7 @@ from kedro_datasets._typing import TablePreview
 from stock_news.datasets.atomic import atomic_write
 from stock_news.datasets.stored import StoredDataset
 
-_BATCH = 2**20
+_BATCH = 2**16
 _ATTRS = b"stock_news"
 _BYTES = {pa.binary(): pd.ArrowDtype(pa.large_binary())}  # not a Python object for each row
 

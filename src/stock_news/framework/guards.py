@@ -14,6 +14,8 @@ from stock_news.parallel import workers
 
 logger = logging.getLogger(__name__)
 
+_LARGE_BYTES = 3 * 2**30
+
 
 class RunHooks:
     def __init__(self) -> None:
@@ -30,6 +32,8 @@ class RunHooks:
 
     @hook_impl
     def before_dataset_loaded(self) -> None:
+        if psutil.Process().memory_info().rss < _LARGE_BYTES:
+            return  # getting memory back from the system takes time
         # Each allocator keeps what earlier nodes freed, where the other cannot use it.
         pa.default_memory_pool().release_unused()
         if hasattr(psutil, "heap_trim"):  # not with musl

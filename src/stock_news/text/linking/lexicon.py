@@ -42,10 +42,14 @@ def is_verb(word: str) -> bool:
     """Whether a lower-case word can be a verb in the third person or the past tense."""
     stems = [word.removesuffix(end) for end in ("s", "es", "ed") if word.endswith(end)]
     stems += [word[:-3] + "y"] * word.endswith(("ies", "ied"))
-    return is_ordinary(word) and any(
-        is_ordinary(root + "ing")
-        for stem in stems
-        for root in (stem, stem.removesuffix("e"), stem + stem[-1:])
+    return (
+        bool(stems)
+        and is_ordinary(word)
+        and any(
+            is_ordinary(root + "ing")
+            for stem in stems
+            for root in (stem, stem.removesuffix("e"), stem + stem[-1:])
+        )
     )
 
 
