@@ -15,6 +15,8 @@ from stock_news.text.cues import EVENTS
 _DAYS = 60
 LOOKBACK = _DAYS + max(feed.LOOKBACK, NOVELTY_DAYS) + 5
 """Trading days of news on which a row's features can depend, with room to spot duplicates."""
+_POOLED, _LARGEST = ("tone", "next_tone", "wording"), ("size", "next_volume")
+_READ_WHEN_PRICED = ["day", "stock", "relevance", *_POOLED, *_LARGEST]
 
 
 class _Cells:
@@ -59,8 +61,9 @@ def news_features(
     For each day, `overnight` is the market's reported move, and `missing` says if it had no feed.
     """
     shape = history.panel.rows.shape
-    own = scored[scored["stock"] >= 0]
-    fresh, priced = _Cells(own[own["fresh"]], shape), _Cells(own[~own["fresh"]], shape)
+    own = scored["stock"] >= 0
+    fresh = _Cells(scored[own & scored["fresh"]], shape)
+    priced = _Cells(scored.loc[own & ~scored["fresh"], _READ_WHEN_PRICED], shape)
     present = np.where(missing, np.nan, 1.0)[:, None]
 
     def lately(values: np.ndarray, days: int) -> np.ndarray:
@@ -69,11 +72,15 @@ def news_features(
     now = {}
     for when, cells in (("fresh", fresh), ("priced", priced)):
         now[f"{when}_attention"] = np.log1p(cells.attention)
-        for name in ("tone", "next_tone", "wording"):
+        for name in _POOLED:
             now[f"{when}_{name}"] = cells.pooled(cells[name])
-        for name in ("size", "next_volume"):
+        for name in _LARGEST:
             now[f"{when}_{name}"] = cells.most(cells[name])
     yield from now.items()
+    attention = np.log1p(fresh.attention + priced.attention)
+    # Each is a day-by-stock array, and with thousands of stocks they set the run's peak of memory.
+    del priced, cells, now["fresh_attention"], now["priced_attention"]
+    del now["fresh_next_tone"], now["priced_next_tone"], now["priced_next_volume"]
     yield from _closer_reading(fresh)
     recency = (fresh["quote"] != 0) * np.exp(-fresh["hours_old"] / 12)
     percent = fresh.mean(recency * fresh["quote"]) / (fresh.mean(recency) + 1e-9)
@@ -84,8 +91,8 @@ def news_features(
     yield "surprise_wording", fresh.pooled(fresh["surprise"] * fresh["wording"])
     yield "outlook_wording", fresh.pooled(fresh["outlook"] * fresh["wording"])
     yield "analyst_wording", fresh.pooled(fresh["analyst"] * fresh["wording"])
+    del fresh, recency, percent
 
-    attention = np.log1p(fresh.attention + priced.attention)
     usual = lately(attention, _DAYS)
     yield "usual_attention", usual
     yield "unusual_attention", attention - usual

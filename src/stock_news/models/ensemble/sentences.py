@@ -140,10 +140,14 @@ def score_mentions(sentences: pd.DataFrame, models: list[dict[str, Any]]) -> pd.
     return sentences.drop(columns="phrases").assign(**dict(zip(SCORES, scores.T, strict=True)))
 
 
-def telling_phrases(mentions: pd.DataFrame, models: list[dict[str, Any]]) -> pd.DataFrame:
+def recent_titles(mentions: pd.DataFrame) -> pd.DataFrame:
+    """The latest distinct headlines, `masked`."""
+    recent = mentions.tail(_MENTIONS_SHOWN)
+    return recent.loc[recent["position"] == 0, ["masked"]].drop_duplicates()
+
+
+def telling_phrases(titles: pd.DataFrame, models: list[dict[str, Any]]) -> pd.DataFrame:
     """What the newest model has learned, as phrases from recent headlines, for the report."""
     if not models:
         return pd.DataFrame(columns=["kind", "phrase", "weight", "count"], dtype="str")
-    recent = mentions.tail(_MENTIONS_SHOWN)
-    titles = recent.loc[recent["position"] == 0, "masked"]
-    return strongest_phrases(titles.drop_duplicates(), models[-1]["slots"], models[-1]["weights"])
+    return strongest_phrases(titles["masked"], models[-1]["slots"], models[-1]["weights"])

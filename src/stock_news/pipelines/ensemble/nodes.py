@@ -61,5 +61,5 @@ def tabulate_news(
     return table.news_table(panel, split, graphs, scored, overnight, feed, split.train_start)
 
 
-def list_phrases(mentions: pd.DataFrame, reactions: State) -> pd.DataFrame:
-    return telling_phrases(mentions, reactions["fits"])
+def list_phrases(titles: pd.DataFrame, reactions: State) -> pd.DataFrame:
+    return telling_phrases(titles, reactions["fits"])

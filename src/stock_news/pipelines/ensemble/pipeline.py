@@ -6,7 +6,7 @@ from typing import Any
 from kedro.pipeline import Node, Pipeline
 
 from stock_news.models.ensemble.overnight import read_overnight_market
-from stock_news.models.ensemble.sentences import read_mentions
+from stock_news.models.ensemble.sentences import read_mentions, recent_titles
 from stock_news.pipelines.ensemble import nodes
 from stock_news.pipelines.wiring import model_nodes
 
@@ -39,7 +39,9 @@ def create_pipeline() -> Pipeline:
             "ensemble_news_features",
         ),
         (nodes.score_sentences, ["sentences", "reaction_models"], "scored_sentences"),
-        (nodes.list_phrases, ["mentions", "reaction_models"], "learned_phrases"),
+        # A node of its own, so that the mentions are not loaded again beside the features.
+        (recent_titles, ["mentions"], "recent_titles"),
+        (nodes.list_phrases, ["recent_titles", "reaction_models"], "learned_phrases"),
     ]
     parts = [Node(step, inputs, output, name=step.__name__) for step, inputs, output in steps]
     return Pipeline(parts) + model_nodes("ensemble")
