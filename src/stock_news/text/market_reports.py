@@ -1,12 +1,11 @@
 """Headlines that say which way the whole market is moving, such as "Futures slip before data"."""
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from stock_news.text.cues import first_direction
-from stock_news.text.token_array import tokenize
+from stock_news.text.token_array import holds, tokenize
 
 _REGIONS = "europe|european|asia|asian|world|global|china|japan|uk|german|hk"
 _MARKET = (
@@ -26,14 +25,10 @@ _WORDS_AFTER = 6
 
 def market_direction(titles: pd.Series) -> pd.DataFrame:
     """For each title that reports a move: its `direction` (-2 to 2), and if of `futures`."""
-    reports = titles[_holds(titles, _MARKET)]
-    reports = reports[~_holds(reports, _NO_REPORT)]
+    reports = titles[holds(titles, _MARKET)]
+    reports = reports[~holds(reports, _NO_REPORT)]
     after = pc.replace_substring_regex(pa.array(reports), f"^(?s:.*?){_MARKET}", "")
     after = pc.replace_substring_regex(after, _LESSENED, r"\1")
     direction = first_direction(tokenize(after.to_pandas()), _WORDS_AFTER)
-    table = {"direction": direction, "futures": _holds(reports, r"(?i)\bfutures\b")}
+    table = {"direction": direction, "futures": holds(reports, r"\bfutures\b")}
     return pd.DataFrame(table, reports.index)[direction != 0]
-
-
-def _holds(texts: pd.Series, pattern: str) -> np.ndarray:
-    return np.asarray(pc.match_substring_regex(pa.array(texts), pattern))

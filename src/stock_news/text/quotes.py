@@ -4,11 +4,9 @@ import re
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from stock_news.text.cues import DIRECTION_OF, FIGURES
-from stock_news.text.token_array import OTHER, THIS
+from stock_news.text.token_array import OTHER, THIS, holds
 
 _OUTSIDE_HOURS = (
     r"after.?hours|after.?market|pre.?market|extended (?:trad|session|hours)"
@@ -31,11 +29,7 @@ _UNSTATED_PERCENT = 1.5
 
 def is_outside_hours(sentences: pd.Series) -> np.ndarray:
     """Which sentences speak of the hours before the open or after the close."""
-    return np.asarray(
-        pc.match_substring_regex(
-            pa.array(sentences.astype("str")), _OUTSIDE_HOURS, ignore_case=True
-        )
-    )
+    return holds(sentences, _OUTSIDE_HOURS)
 
 
 def quoted_moves(masked: pd.Series) -> np.ndarray:

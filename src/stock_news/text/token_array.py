@@ -59,6 +59,12 @@ class Tokens:
         return named & this[last], np.where(named, place - last, 0)
 
 
+def holds(texts: pd.Series, pattern: str) -> np.ndarray:
+    """Which of `texts` hold the regular expression, in any letter case."""
+    cells = pa.array(texts.astype("str"))
+    return np.asarray(pc.match_substring_regex(cells, pattern, ignore_case=True))
+
+
 def tokenize(sentences: pd.Series) -> Tokens:
     """Lower-case words, with each figure replaced by a token for its kind and magnitude."""
     text = pa.table({"text": sentences.astype("str")})["text"].combine_chunks()

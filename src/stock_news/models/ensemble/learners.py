@@ -61,7 +61,7 @@ def fit_trees(job: Job, rounds: int, rate: float, threads: int) -> dict[str, Any
         "num_threads": threads,
         "verbose": -1,
     }
-    # A quoted move is too rare to earn a leaf and too telling to lose, so it enters as a line.
+    # Quoted moves, a stock's or the market's, are too telling to leave to random splits alone.
     quoted = [
         at for at, name in enumerate(job.names) if job.direction and name.startswith("quoted_")
     ]
