@@ -4,38 +4,50 @@ import pytest
 from scipy.sparse import csr_array
 
 from stock_news.clock import Clock
-from stock_news.graph.correlation import pairwise_correlation, strongest_neighbours
+from stock_news.graph.correlation import strongest_neighbours
 from stock_news.graph.propagation import accuracy_by_coverage, propagate
+from stock_news.parallel import workers
 from stock_news.prices.panel import build_panel
 from tests.models.worlds import DAYS, SPLIT, prices_from
 
 
-@pytest.fixture(scope="module", params=[0.03, 0.3])
+@pytest.fixture(scope="module", params=[0, 0.03, 0.3])
 def values(request):
+    """Stocks that list late, leave early or pause, enough for several blocks of work."""
     random = np.random.default_rng(0)
-    values = random.normal(100, 1, (60, 300))
+    values = random.normal(100, 1, (60, 500))
     values[random.random(values.shape) < request.param] = np.nan
     values[:, 0], values[:, 1], values[:40, 2] = 0.1, np.nan, np.nan
+    values[:15, 5], values[50:, 299], values[20:30, 499] = np.nan, np.nan, np.nan
     return values
 
 
-def test_correlation_equals_pandas(values):
-    theirs = pd.DataFrame(values).corr(min_periods=28)
-    np.testing.assert_allclose(pairwise_correlation(values, 28), theirs, atol=1e-12)
+@pytest.fixture(scope="module")
+def theirs(values):
+    matrix = pd.DataFrame(values).corr(min_periods=28).fillna(0).to_numpy()
+    return matrix - np.diag(matrix.diagonal())
 
 
-def test_neighbours_are_the_strongest_of_either_sign(values):
-    edges = strongest_neighbours(values, 3, 28).toarray()
-    theirs = pd.DataFrame(values).corr(min_periods=28)
-    for stock in (0, 2, 5, 299):
-        others = theirs[stock].drop(stock).dropna()
-        best = others[others.abs().nlargest(3).index].sort_index()
-        assert np.flatnonzero(edges[stock]).tolist() == best.index.tolist()
-        assert edges[stock, best.index] == pytest.approx(best.to_numpy())
-    strong = strongest_neighbours(values, None, 28, threshold=0.5)
-    assert strong.nnz == (
-        theirs.abs() > 0.5
-    ).sum().sum() - theirs.to_numpy().diagonal().round().tolist().count(1)
+@pytest.mark.parametrize("threshold", [0, 0.5, 1])
+def test_edges_past_the_threshold_equal_pandas(values, theirs, threshold):
+    edges = strongest_neighbours(values, None, 28, threshold)
+    expected = np.where(abs(theirs) > threshold, theirs, 0)
+    np.testing.assert_allclose(edges.toarray(), expected, atol=1e-12)
+    assert edges.nnz == np.count_nonzero(expected)
+
+
+@pytest.mark.parametrize("k", [1, 3, 300])
+def test_neighbours_are_the_strongest_of_either_sign(values, theirs, k):
+    with workers(2):
+        edges = strongest_neighbours(values, k, 28)
+    rank = pd.DataFrame(abs(theirs)).rank(axis=1, ascending=False, method="first")
+    np.testing.assert_allclose(edges.toarray(), np.where(rank <= k, theirs, 0), atol=1e-12)
+
+
+@pytest.mark.parametrize("shape", [(0, 0), (0, 3), (30, 0), (30, 1)])
+def test_too_little_data_gives_no_edges(shape):
+    edges = strongest_neighbours(np.random.default_rng(0).random(shape), 3, 2)
+    assert (edges.shape, edges.nnz) == ((shape[1], shape[1]), 0)
 
 
 def test_signals_follow_signed_edges_and_stay_bounded():

@@ -1,38 +1,20 @@
 """Correlations between stocks whose histories have gaps."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NamedTuple
 
 import bottleneck as bn
-import joblib
 import numpy as np
-from threadpoolctl import threadpool_limits
+
+from stock_news.parallel import parallel_map
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_BLOCK = 256
-_DENSE = 0.15
-"""Past this share of nonzeros, a dense product beats a sparse one."""
+_BLOCK = 240
+_DENSE = 0.1
+"""Past this share of holes, a dense product beats a sparse one."""
 _CONSTANT = 1e-12
 """A variance this small beside the stock's sum of squares is rounding error."""
-
-
-def pairwise_correlation(values: np.ndarray, min_overlap: int) -> np.ndarray:
-    """Pearson's correlation of each pair of columns, over the rows in which both are known.
-
-    It is NaN where they share fewer than `min_overlap` rows, or one is constant on them.
-    """
-    matrix = np.empty((values.shape[1],) * 2)
-
-    def fill(block: _Block, blocks: list[_Block]) -> None:
-        for other in blocks[blocks.index(block) :]:
-            part = block.correlation(other, min_overlap)
-            matrix[block.stocks, other.stocks], matrix[other.stocks, block.stocks] = part, part.T
-
-    _for_each_block(fill, values)
-    return matrix
 
 
 def strongest_neighbours(
@@ -40,59 +22,112 @@ def strongest_neighbours(
 ) -> "csr_array":
     """Row `i` holds the signed correlations of the `k` stocks most correlated with stock `i`.
 
-    Strength is absolute correlation, and must exceed `threshold`; with `k` None, every such edge
-    stays. A stock is not its own neighbour. Memory grows with the stocks, not with the pairs.
+    The correlation is Pearson's, over the days on which both are known. There is none where they
+    share fewer than `min_overlap` days, or one is constant on them. Strength is absolute
+    correlation, and must exceed `threshold`; with `k` None, every such edge stays. A stock is not
+    its own neighbour. Each pair is computed once, and the whole matrix is never held.
     """
     from scipy import sparse
 
-    def edges(block: _Block, blocks: list[_Block]) -> "csr_array":
-        rows = np.hstack([block.correlation(other, min_overlap) for other in blocks])
-        np.fill_diagonal(rows[:, block.stocks], 0)
-        strength = np.fmax(np.abs(rows), 0)
-        if k is not None and k < rows.shape[1]:
-            np.put_along_axis(strength, np.argpartition(-strength, k)[:, k:], 0, axis=1)
-        return sparse.csr_array(np.where(strength > threshold, rows, 0))
+    stocks = returns.shape[1]
+    most = stocks if k is None else k
+    starts = range(0, stocks, _BLOCK)
+    blocks = parallel_map(_Block, starts, returns, label="Correlating", threads=True, local=True)
 
-    empty = sparse.csr_array((0, returns.shape[1]))
-    return sparse.vstack([empty, *_for_each_block(edges, returns)], format="csr")
+    def compare(at: int) -> list[_Edges]:
+        """This block's best edges to itself and to later ones, then each later one's to it."""
+        block, later = blocks[at], blocks[at + 1 :]
+        inner = block.correlation(block, min_overlap)
+        np.fill_diagonal(inner, 0)
+        own, theirs = [_Edges.to(block, inner).best(most, threshold)], []
+        for other in later:
+            tile = block.correlation(other, min_overlap)
+            own.append(_Edges.to(other, tile).best(most, threshold))
+            theirs.append(_Edges.to(block, tile.T).best(most, threshold))
+        return [_Edges.joined(own).best(most, threshold), *theirs]
+
+    found = parallel_map(compare, range(len(blocks)), label="Correlating", threads=True, local=True)
+    parts = [sparse.csr_array((0, stocks))]
+    for at in range(len(blocks)):
+        offers = [found[earlier][at - earlier] for earlier in range(at + 1)]
+        neighbours, values = _Edges.joined(offers).best(most, threshold)
+        kept = np.abs(values) > threshold
+        ends = np.nonzero(kept)[0], neighbours[kept]
+        parts.append(sparse.csr_array((values[kept], ends), shape=(len(values), stocks)))
+    return sparse.vstack(parts, format="csr")
+
+
+class _Edges(NamedTuple):
+    """A row of candidate neighbours for each stock of a block."""
+
+    neighbours: np.ndarray
+    correlations: np.ndarray
+
+    @classmethod
+    def to(cls, block: "_Block", correlations: np.ndarray) -> "_Edges":
+        return cls(np.broadcast_to(block.stocks, correlations.shape), correlations)
+
+    @classmethod
+    def joined(cls, parts: list["_Edges"]) -> "_Edges":
+        return cls(*map(np.hstack, zip(*parts, strict=True)))
+
+    def best(self, most: int, threshold: float) -> "_Edges":
+        """The `most` strongest of each row; fewer, if no row has so many above `threshold`."""
+        strength = np.abs(self.correlations, order="C")
+        width = min(most, np.count_nonzero(strength > threshold, axis=1).max())
+        if width == strength.shape[1]:
+            return self
+        chosen = np.argpartition(strength, -width)[:, strength.shape[1] - width :]
+        return _Edges(*(np.take_along_axis(part, chosen, axis=1) for part in self))
 
 
 class _Block:
     """A few stocks, laid out so that sums over the days shared with other stocks are products.
 
-    Known days come in runs, and a sum over a run is the difference of two running totals. So
-    `runs @ totals` costs in proportion to the gaps, not to the days.
+    A sum over a stock's known days is the difference of two running totals, at its first and its
+    last day, less the holes between them. So `days @ sums` costs in proportion to the holes.
     """
 
-    def __init__(self, values: np.ndarray, start: int) -> None:
+    def __init__(self, start: int, values: np.ndarray) -> None:
         from scipy.sparse import csr_array
 
-        self.stocks = slice(start, start + _BLOCK)
-        known = np.isfinite(values[:, self.stocks])
-        masked = np.where(known, values[:, self.stocks], np.nan).astype(float)
-        self.centred = np.where(known, masked - bn.nanmean(masked, axis=0), 0)
-        self.counts, self.sums, self.squares = (
-            np.pad(term.cumsum(axis=0, dtype=float), [(1, 0), (0, 0)])
-            for term in (known, self.centred, self.centred**2)
-        )
-        runs = -np.diff(known.T.astype(float), prepend=0, append=0)
-        self.runs = runs if np.count_nonzero(runs) > _DENSE * runs.size else csr_array(runs)
+        values = values[:, start : start + _BLOCK].astype(float)
+        self.stocks = start + np.arange(values.shape[1], dtype="int32")
+        known = np.isfinite(values)
+        values[~known] = np.nan
+        centred = np.where(known, values - bn.nanmean(values, axis=0), 0)
+        self.counts = _with_totals(known.astype("float32"))  # exact, and twice as fast
+        self.sums, self.squares = _with_totals(centred), _with_totals(centred**2)
+        self.centred = self.sums[: len(values)]
+        self.least_spread = _CONSTANT * self.squares[-1]
+
+        listed = np.logical_or.accumulate(known) & np.logical_or.accumulate(known[::-1])[::-1]
+        ends = np.diff(listed.view("int8"), axis=0, prepend=np.int8(0), append=np.int8(0))
+        self.days = csr_array(-np.vstack([listed & ~known, ends]).T).astype("float32")
+        if self.days.nnz > _DENSE * known.size:
+            self.days = known.T.astype("float32")
+
+    def total(self, terms: np.ndarray) -> np.ndarray:
+        """For each of these stocks, the sum of each column of `terms` over its known days."""
+        return np.asarray(self.days @ terms[: self.days.shape[1]])
 
     def correlation(self, other: "_Block", min_overlap: int) -> np.ndarray:
-        count = self.runs @ other.counts
-        sum_x, sum_y = (other.runs @ self.sums).T, self.runs @ other.sums
+        """A row for each of these stocks and a column for each of the others; 0 if undefined."""
+        count = self.total(other.counts).astype(float)
+        sum_x, sum_y = other.total(self.sums).T.copy(), self.total(other.sums)
         with np.errstate(all="ignore"):
-            spread_x = (other.runs @ self.squares).T - sum_x**2 / count
-            spread_y = self.runs @ other.squares - sum_y**2 / count
-            covariance = self.centred.T @ other.centred - sum_x * sum_y / count
+            mean_x = sum_x / count
+            spread_x = other.total(self.squares).T - sum_x * mean_x
+            spread_y = self.total(other.squares) - sum_y**2 / count
+            covariance = self.centred.T @ other.centred - mean_x * sum_y
             correlation = (covariance / np.sqrt(spread_x * spread_y)).clip(-1, 1)
-        varied = spread_x > _CONSTANT * self.squares[-1, :, None]
-        varied &= spread_y > _CONSTANT * other.squares[-1]
-        return np.where(varied & (count >= min_overlap), correlation, np.nan)
+        varied = (spread_x > self.least_spread[:, None]) & (spread_y > other.least_spread)
+        return np.where(varied & (count >= max(min_overlap, 2)), correlation, 0)
 
 
-def _for_each_block(work: Callable[[_Block, list[_Block]], Any], values: np.ndarray) -> list[Any]:
-    """On threads in place of the BLAS's own, so that the sparse products share the cores too."""
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(joblib.cpu_count()) as pool:
-        blocks = list(pool.map(lambda at: _Block(values, at), range(0, values.shape[1], _BLOCK)))
-        return list(pool.map(lambda block: work(block, blocks), blocks))
+def _with_totals(terms: np.ndarray) -> np.ndarray:
+    """The rows of `terms`, followed by their totals up to each row and in all."""
+    stacked = np.zeros((2 * len(terms) + 1, terms.shape[1]), terms.dtype)
+    stacked[: len(terms)] = terms
+    terms.cumsum(axis=0, out=stacked[len(terms) + 1 :])
+    return stacked
