@@ -52,16 +52,22 @@ def main(rows: int = 40_000) -> None:
         trainer = lightning.Trainer(max_epochs=1, devices=1, barebones=True)
         trainer.fit(Plain(), DataLoader(table, SETTINGS.batch_size, shuffle=True))
 
-    def ours() -> None:
+    def ours(mixed_precision: bool) -> None:
         build, inputs = partial(Dnn, DENSE, KEYWORDS, LAYERS), partial(batch, dense, words)
-        train(build, inputs, up, (np.arange(rows), np.arange(10)), SETTINGS, seed=0)
+        train(build, inputs, up, (np.arange(rows), np.arange(10)), SETTINGS, 0, mixed_precision)
 
-    best = dict.fromkeys((ours, plain), np.inf)
-    for run in [*best] * 2:
+    runs = {
+        "Plain": plain,
+        "Ours": partial(ours, mixed_precision=True),
+        "Ours, as on a CPU without bfloat16": partial(ours, mixed_precision=False),
+    }
+    best = dict.fromkeys(runs, np.inf)
+    for name in [*runs] * 3:
         started = time.perf_counter()
-        run()
-        best[run] = min(best[run], time.perf_counter() - started)
-    print(f"Plain: {best[plain]:.1f} s. Ours: {best[ours]:.1f} s, {best[plain] / best[ours]:.2f}x.")
+        runs[name]()
+        best[name] = min(best[name], time.perf_counter() - started)
+    for name, seconds in best.items():
+        print(f"{name}: {seconds:.1f} s, {best['Plain'] / seconds:.2f}x")
 
 
 if __name__ == "__main__":

@@ -62,6 +62,7 @@ def fit(
         (np.arange(len(training)), np.arange(len(training), len(rows))),
         settings,
         seed,
+        mixed_precision=True,
     )
     return state
 

@@ -34,21 +34,25 @@ def train(
     rows: tuple[np.ndarray, np.ndarray],
     settings: TrainingParameters,
     seed: int,
+    mixed_precision: bool = False,
 ) -> Weights:
     """The weights that did best on the validation rows, after Adam on the training rows.
 
     `rows` holds the numbers of each. Boolean `labels` are fitted by cross-entropy on logits,
-    others by squared error.
+    others by squared error. With `mixed_precision`, a CPU that has bfloat16 multiplies in it, at
+    twice the speed; the weights and their updates stay in float32.
     """
     training, validation = rows
     size = min(settings.batch_size, math.ceil(len(training) / _LEAST_STEPS))
     batches = _Batches(inputs, labels, training, size, np.random.default_rng(seed))
     loss = torch.nn.BCEWithLogitsLoss() if labels.dtype == bool else torch.nn.MSELoss()
+    has_bfloat16 = torch.cpu.get_capabilities().get("avx512_bf16") and not torch.cuda.is_available()
     with torch.random.fork_rng(), _quiet():
         torch.manual_seed(seed)
         learner = _Learner(build(), loss, settings)
         trainer = lightning.Trainer(
             devices=1,
+            precision="bf16-mixed" if mixed_precision and has_bfloat16 else "32-true",
             max_epochs=settings.epochs,
             val_check_interval=len(batches) // math.ceil(len(batches) / _MOST_STEPS),
             deterministic="warn" if torch.cuda.is_available() else None,
