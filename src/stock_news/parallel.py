@@ -48,26 +48,32 @@ def parallel_map(
     *shared: Any,
     label: str,
     threads: bool = False,
-    local: bool = False,
 ) -> list[Result]:
     """`[function(item, *shared) for item in items]`, with progress in the log.
 
     `function` must be importable and touch no file of the run, as it may run on another machine.
-    Pass `threads` where it releases the GIL, so that local workers share memory, and `local` where
-    sending `shared` to a cluster would cost more than the work. Outside `workers`, the items run
-    one after another.
+    Pass `threads` where it releases the GIL, so that local workers share memory. Outside `workers`,
+    the items run one after another.
     """
+    if (client := _client.get()) is None:
+        return _gathered(_locally(function, items, shared, threads), len(items), label)
+    return _gathered(_on_cluster(client, function, items, shared), len(items), label)
+
+
+def thread_map(
+    function: Callable[..., Result], items: Sequence[Any], *shared: Any, label: str
+) -> list[Result]:
+    """`parallel_map` on this machine's threads, for work that is not worth sending to a cluster."""
+    return _gathered(_locally(function, items, shared, threads=True), len(items), label)
+
+
+def _gathered(arriving: Iterator[Result], count: int, label: str) -> list[Result]:
     results: list[Result] = []
     started = reported = time.monotonic()
-    client = _client.get()
-    for result in (
-        _locally(function, items, shared, threads)
-        if client is None or local
-        else _on_cluster(client, function, items, shared)
-    ):
+    for result in arriving:
         results.append(result)
         if (now := time.monotonic()) - reported > _PROGRESS_SECONDS:
-            logger.info("%s: %d of %d, %.0f s", label, len(results), len(items), now - started)
+            logger.info("%s: %d of %d, %.0f s", label, len(results), count, now - started)
             reported = now
     return results
 

@@ -37,7 +37,7 @@ def test_a_check_with_too_few_days_is_not_called_passed(planted):
 
 def test_a_leaking_feature_is_caught(planted, tmp_path, monkeypatch):
     def with_todays_close(history):
-        yield "oops", history.excess
+        return [iter([("oops", history.excess)])]
 
     monkeypatch.setattr(table, "price_features", with_todays_close)
     with pytest.raises(UserError, match="Audit FAILED"):

@@ -13,7 +13,7 @@ from kedro.io import AbstractDataset, DatasetError
 import stock_news.text
 from stock_news.datasets.table import TableDataset
 from stock_news.digest import digest
-from stock_news.parallel import CachedMap, parallel_map
+from stock_news.parallel import CachedMap, parallel_map, thread_map
 
 _KEEP_SECONDS = 14 * 24 * 3600
 
@@ -49,23 +49,32 @@ class TextCacheDataset(AbstractDataset[None, CachedMap]):
     ) -> list[pd.DataFrame]:
         named = [part.__qualname__ if callable(part) else part for part in (function, *shared)]
         common = digest(_text_code(), named)
-        paths = [self._path / f"{digest(common, item)}.parquet" for item in items]
-        found: dict[Path, Any] = {}
-        for path in paths:
-            with suppress(DatasetError):  # absent or damaged
-                found[path] = TableDataset(str(path)).load()
-                path.touch()
+        looked_up = thread_map(self._look_up, items, common, label=f"{label}, from the cache")
+        found = {path: table for path, table in looked_up if table is not None}
+        paths = [path for path, _ in looked_up]
         missing = {path: item for path, item in zip(paths, items, strict=True) if path not in found}
         computed = parallel_map(
             function, list(missing.values()), *shared, label=label, threads=threads
         )
         for path, table in zip(missing, computed, strict=True):
-            TableDataset(str(path), compressed=False).save(table)
             found[path] = table.reset_index(drop=True)
+        thread_map(
+            lambda path: TableDataset(str(path), compressed=False).save(found[path]),
+            list(missing),
+            label=f"{label}, into the cache",
+        )
         for path in self._path.glob("*.parquet"):
             if path.stat().st_mtime < time.time() - _KEEP_SECONDS:
                 path.unlink()
         return [found[path] for path in paths]
+
+    def _look_up(self, item: Any, common: str) -> tuple[Path, pd.DataFrame | None]:
+        path = self._path / f"{digest(common, item)}.parquet"
+        with suppress(DatasetError):  # absent or damaged
+            table = TableDataset(str(path)).load()
+            path.touch()
+            return path, table
+        return path, None
 
 
 @cache

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import bottleneck as bn
 import numpy as np
 
-from stock_news.parallel import parallel_map
+from stock_news.parallel import thread_map
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -32,7 +32,7 @@ def strongest_neighbours(
     stocks = returns.shape[1]
     most = stocks if k is None else k
     starts = range(0, stocks, _BLOCK)
-    blocks = parallel_map(_Block, starts, returns, label="Correlating", threads=True, local=True)
+    blocks = thread_map(_Block, starts, returns, label="Correlating")
 
     def compare(at: int) -> list[_Edges]:
         """This block's best edges to itself and to later ones, then each later one's to it."""
@@ -46,7 +46,7 @@ def strongest_neighbours(
             theirs.append(_Edges.to(block, tile.T).best(most, threshold))
         return [_Edges.joined(own).best(most, threshold), *theirs]
 
-    found = parallel_map(compare, range(len(blocks)), label="Correlating", threads=True, local=True)
+    found = thread_map(compare, range(len(blocks)), label="Correlating")
     parts = [sparse.csr_array((0, stocks))]
     for at in range(len(blocks)):
         offers = [found[earlier][at - earlier] for earlier in range(at + 1)]

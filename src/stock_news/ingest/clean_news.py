@@ -15,9 +15,12 @@ from stock_news.ingest import tickers
 from stock_news.ingest.quality import Notes, listed
 from stock_news.ingest.reader import matches
 from stock_news.names import MARKET
+from stock_news.parallel import thread_map
+from stock_news.tables import rows_where
 
 REPEAT_WINDOW = np.timedelta64(4, "D")  # from a Friday to the Monday after, and less than a week
-CHUNK = 100_000  # titles normalised at a time, to bound memory
+CHUNK = 100_000  # stories handled at a time, to bound memory
+_MOST_PIECES = 32  # each costs a pass over all the rows
 
 _NOT_PLAIN = r"&#?\w+;|[\x{a0}\x{300}-\x{36f}]|^\s*$"
 _MARKUP = r"</(?:p|div|li|a|span|b|i|strong|em|td|h\d)>|<(?:br|img|p)[ />]"
@@ -39,11 +42,11 @@ def clean_news(rows: pd.DataFrame, priced: Collection[str], notes: Notes) -> pd.
     notes.add("a copy of an earlier story", "dropped", repeated.sum())
     keys = pa.Table.from_pandas(rows[["published_at", "title", "ticker"]], preserve_index=False)
     order = pc.sort_indices(keys, [(name, "ascending") for name in keys.column_names]).to_numpy()
-    rows = rows.take(order[~repeated[order]]).reset_index(drop=True)
-    if (marked := matches(rows["body"], _MARKUP)).any():
-        rows["body"] = rows["body"].mask(marked, rows["body"][marked].map(_without_markup))
-        notes.add("HTML in the body, removed", "repaired", marked.sum())
-    rows["body"] = plain_text(rows["body"])
+    kept = order[~repeated[order]]
+    pieces = np.array_split(kept, min(len(kept) // CHUNK + 1, _MOST_PIECES))
+    parts, marked = zip(*thread_map(_tidied, pieces, rows, label="Cleaning news"), strict=True)
+    rows = pd.concat(parts, ignore_index=True)
+    notes.add("HTML in the body, removed", "repaired", sum(marked))
     unpriced = rows["ticker"].notna() & ~rows["ticker"].isin([*priced, MARKET])
     notes.add(
         "a ticker with no prices",
@@ -52,6 +55,16 @@ def clean_news(rows: pd.DataFrame, priced: Collection[str], notes: Notes) -> pd.
         listed(rows["ticker"][unpriced].unique()),
     )
     return rows
+
+
+def _tidied(positions: np.ndarray, rows: pd.DataFrame) -> tuple[pd.DataFrame, int]:
+    """The rows at `positions` with plain bodies, and the number that held HTML."""
+    wanted = np.zeros(len(rows), bool)
+    wanted[positions] = True
+    part = rows_where(rows, wanted).take(positions.argsort().argsort())
+    if (marked := matches(part["body"], _MARKUP)).any():
+        part["body"] = part["body"].mask(marked, part["body"][marked].map(_without_markup))
+    return part.assign(body=plain_text(part["body"])), int(marked.sum())
 
 
 def plain_text(texts: pd.Series) -> pd.Series:
@@ -68,10 +81,8 @@ def plain_text(texts: pd.Series) -> pd.Series:
 
 def _repeats(rows: pd.DataFrame) -> np.ndarray:
     """Whether the same title came for the same ticker shortly before, or at once with more body."""
-    titles = pa.chunked_array(
-        _normalised(rows["title"].iloc[start : start + CHUNK])
-        for start in range(0, len(rows), CHUNK)
-    )
+    chunks = [rows["title"].iloc[start : start + CHUNK] for start in range(0, len(rows), CHUNK)]
+    titles = pa.chunked_array(thread_map(_normalised, chunks, label="Comparing titles"))
     text = titles.dictionary_encode().combine_chunks().indices.to_numpy().astype("int64")
     stock = pd.factorize(tickers.convert(rows["ticker"], tickers.key))[0] + 1
     story = text * (stock.max() + 1) + stock

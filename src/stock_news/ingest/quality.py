@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from stock_news.tables import rows_where
+
 logger = logging.getLogger(__name__)
 
 Action = Literal["dropped", "repaired", "flagged", "suspected", "noted"]
@@ -41,7 +43,9 @@ class Notes:
     def drop(self, issue: str, frame: pd.DataFrame, where: ArrayLike) -> pd.DataFrame:
         """Return `frame` without the rows that the mask `where` selects, and record them."""
         self.count(issue, "dropped", frame, where)
-        return frame[~np.asarray(where)].reset_index(drop=True) if np.any(where) else frame
+        return (
+            rows_where(frame, ~np.asarray(where)).reset_index(drop=True) if np.any(where) else frame
+        )
 
     def frame(self) -> pd.DataFrame:
         """One row for each call that recorded something."""

@@ -22,6 +22,7 @@ from stock_news.ingest.formats import Sheet, read_sheets
 from stock_news.ingest.headers import UNNAMED_INDEX, narrow
 from stock_news.ingest.quality import Notes, listed
 from stock_news.ingest.records import as_text
+from stock_news.parallel import thread_map
 from stock_news.parameters.input import InputParameters
 
 TEXT = pa.large_string()
@@ -118,10 +119,12 @@ def read_batches(files: InputFiles, settings: InputParameters, notes: Notes) -> 
     vocabulary = Vocabulary(files.table, settings.columns_of(files.table))
     layouts: dict[tuple[object, ...], tuple[dict[str, str], list[pa.Table], list[Origin]]] = {}
     empty = []
-    for file in files.files:
-        sheets = [
-            item for item in _sheets(file, vocabulary, settings.encoding) if len(item[0].cells)
-        ]
+
+    def read(file: InputFile) -> list[tuple[Sheet, float | None]]:
+        return [item for item in _sheets(file, vocabulary, settings.encoding) if len(item[0].cells)]
+
+    found = thread_map(read, files.files, label=f"Reading the files of {files.table}")
+    for file, sheets in zip(files.files, found, strict=True):
         empty += [] if sheets else [file.name]
         for sheet, modified in sheets:
             for table, ticker in narrow(sheet.cells, vocabulary):

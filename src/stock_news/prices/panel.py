@@ -115,6 +115,13 @@ def rolling_max(values: np.ndarray, window: int) -> np.ndarray:
     return bn.move_max(values, min(window, len(values)), 1, axis=0)
 
 
+def daily_ranks(values: np.ndarray) -> np.ndarray:
+    """Each finite value's rank within its row, from 1, with ties sharing their mean; else NaN."""
+    known = np.isfinite(values)
+    # A row that holds NaN sorts several times slower.
+    return np.where(known, bn.rankdata(np.where(known, values, np.inf), axis=1), np.nan)
+
+
 def build_panel(
     prices: pd.DataFrame,
     clock: Clock,

@@ -1,12 +1,14 @@
 """The test period's scores in finer grain, for the report's charts."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from stock_news.names import RETURN_TARGETS
+from stock_news.parallel import thread_map
 from stock_news.scoring import measures
 from stock_news.scoring.grids import ENSEMBLE, TWIN, Predictions
 from stock_news.scoring.measures import Rows
@@ -23,13 +25,18 @@ def confidence_curves(predictions: Predictions, news: np.ndarray) -> pd.DataFram
     On `calibration`, `x` is a bin's mean probability and `value` the share of it that rose.
     On `confidence`, `value` is the accuracy on the surest share `x` of the rows.
     """
-    records = []
-    for target in RETURN_TARGETS:
-        for model in predictions.models(target):
-            grid = predictions.grid(model, target)
-            scored = grid.scored & np.isfinite(grid.prob_up)
-            for name, mask in subsets(scored, news[predictions.span("test")]):
-                records += [(model, target, name, *point) for point in _points(Rows(grid, mask))]
+
+    def trace(case: tuple[str, str]) -> list[tuple[Any, ...]]:
+        grid = predictions.grid(*case)
+        scored = grid.scored & np.isfinite(grid.prob_up)
+        return [
+            (*case, name, *point)
+            for name, mask in subsets(scored, news[predictions.span("test")])
+            for point in _points(Rows(grid, mask))
+        ]
+
+    cases = [(model, target) for target in RETURN_TARGETS for model in predictions.models(target)]
+    records = list(chain.from_iterable(thread_map(trace, cases, label="Tracing curves")))
     columns = ["model", "target", "rows", "curve", "x", "value", "low", "high", "n"]
     table = pd.DataFrame(records, columns=columns)
     return table[table["n"] >= _FEWEST_ROWS]

@@ -40,6 +40,7 @@ class Predictions:
     def __init__(self, table: pd.DataFrame, panel: Panel, split: Split) -> None:
         self._panel, self._split = panel, split
         self._dates, self._tickers = table["date"].to_numpy(), table["ticker"].array
+        self._columns = panel.tickers.get_indexer(self._tickers.categories)
         self._numbers = [table[field.name].to_numpy() for field in fields(Grid)]
         model, target = (table[name].array for name in ("model", "target"))
         changes = np.diff(model.codes, prepend=np.int8(-1)) | np.diff(
@@ -67,10 +68,9 @@ class Predictions:
         days = self._panel.days.to_numpy()[span.start : span.stop + 1]
         edges = start + self._dates[start:stop].searchsorted(days)
         rows = slice(edges[0], edges[-1])
-        tickers = self._tickers[rows]
         shape = len(days) - 1, len(self._panel.tickers)
         cells = np.arange(shape[0]).repeat(np.diff(edges)) * shape[1]
-        cells += self._panel.tickers.get_indexer(tickers.categories)[tickers.codes]
+        cells += self._columns[self._tickers.codes[rows]]
 
         def spread(column: np.ndarray) -> np.ndarray:
             values = np.full(shape[0] * shape[1], np.nan, column.dtype)

@@ -1,12 +1,14 @@
 """Every model's scores beside their baselines, and the models against each other."""
 
 from collections.abc import Iterator
-from itertools import combinations, product
+from itertools import chain, combinations, product
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from stock_news.names import RETURN_TARGETS, SIZE_TARGETS, TARGETS
+from stock_news.parallel import thread_map
 from stock_news.scoring import measures
 from stock_news.scoring.grids import Grid, Predictions
 from stock_news.scoring.measures import Measure, Rows
@@ -25,16 +27,24 @@ _SHARES = ("accuracy", "accuracy_top_tenth", "auc", "interval_coverage")
 
 def score_models(predictions: Predictions, news: np.ndarray, dead_zone: DeadZone) -> pd.DataFrame:
     """One row for each model, target, split, set of rows and metric that applies."""
-    records = []
-    for period, target in product(_PERIODS, TARGETS):
-        models = predictions.models(target)
-        naive = predictions.grid(_NAIVE_SIZE, target, period) if _NAIVE_SIZE in models else None
-        for model in models:
-            grid = predictions.grid(model, target, period)
-            for rows, mask in subsets(grid.scored, news[predictions.span(period)]):
-                for metric, measure in _measure(Rows(grid, mask), target, naive, dead_zone):
-                    found = *measure.estimate(), measure.baseline, measure.rows
-                    records.append((model, target, period, rows, metric, *found))
+
+    def score(case: tuple[str, str, Period]) -> list[tuple[Any, ...]]:
+        _, target, period = case
+        has_naive = _NAIVE_SIZE in predictions.models(target)
+        naive = predictions.grid(_NAIVE_SIZE, target, period) if has_naive else None
+        grid = predictions.grid(*case)
+        return [
+            (*case, rows, metric, *measure.estimate(), measure.baseline, measure.rows)
+            for rows, mask in subsets(grid.scored, news[predictions.span(period)])
+            for metric, measure in _measure(Rows(grid, mask), target, naive, dead_zone)
+        ]
+
+    cases = [
+        (model, target, period)
+        for period, target in product(_PERIODS, TARGETS)
+        for model in predictions.models(target)
+    ]
+    records = list(chain.from_iterable(thread_map(score, cases, label="Scoring")))
     keys = ["model", "target", "split", "rows", "metric"]
     table = pd.DataFrame(records, columns=[*keys, "value", "low", "high", "baseline", "n"])
     table["low"] = table["low"].mask(

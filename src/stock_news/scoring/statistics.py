@@ -8,10 +8,11 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-import bottleneck as bn
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+
+from stock_news.prices.panel import daily_ranks
 
 DRAWS = 1000
 FEWEST_DAYS = 10
@@ -50,7 +51,7 @@ def daily_rank_ic(forecast: np.ndarray, actual: np.ndarray) -> np.ndarray:
     It is 0 on a day with nothing to rank, and NaN on a day with no such cell.
     """
     both = np.isfinite(forecast) & np.isfinite(actual)
-    x, y = (bn.nanrankdata(np.where(both, side, np.nan), axis=1) for side in (forecast, actual))
+    x, y = (daily_ranks(np.where(both, side, np.nan)) for side in (forecast, actual))
     sums = (np.sum(term, axis=1, where=both) for term in moments(x, y))
     return np.where(both.any(axis=1), correlation(*sums), np.nan)
 

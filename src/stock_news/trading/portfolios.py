@@ -5,6 +5,7 @@ from typing import NamedTuple
 import bottleneck as bn
 import numpy as np
 
+from stock_news.prices.panel import daily_ranks
 from stock_news.trading.venue import CLOSE, OPEN, Venue
 
 LONG_SHORT, LONG_ONLY, BUY_AND_HOLD = "long_short", "long_only", "buy_and_hold"
@@ -27,7 +28,7 @@ def quantile_of(signal: np.ndarray, quantiles: int) -> np.ndarray:
     Equal signals share a quantile. A day on which all are equal ranks nothing.
     """
     others = np.isfinite(signal).sum(axis=1, keepdims=True) - 1
-    place = (bn.nanrankdata(signal, axis=1) - 1) * quantiles / np.maximum(others, 1)
+    place = (daily_ranks(signal) - 1) * quantiles / np.maximum(others, 1)
     varies = (bn.nanmax(signal, axis=1) > bn.nanmin(signal, axis=1))[:, None]
     return np.nan_to_num(np.maximum(np.ceil(place), 1)).astype("int8") * varies
 

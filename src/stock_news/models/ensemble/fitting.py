@@ -16,7 +16,7 @@ from stock_news.names import RETURN_TARGETS, SIZE_TARGETS
 from stock_news.parallel import cores, parallel_map
 from stock_news.parameters.ensemble import EnsembleParameters
 from stock_news.prices.history import History
-from stock_news.prices.panel import lag
+from stock_news.prices.panel import daily_ranks, lag
 from stock_news.prices.targets import FEW_STOCKS
 
 HEADS = {
@@ -119,7 +119,7 @@ def _directions(table: FeatureTable, history: History, head: str) -> dict[bool, 
     """
     moves = np.where(history.panel.rows, getattr(history, head), np.nan)
     stocks = np.maximum(np.isfinite(moves).sum(axis=1, keepdims=True), 1)
-    rank = (bn.nanrankdata(moves.astype("float32"), axis=1) - 0.5) / stocks - 0.5
+    rank = (daily_ranks(moves.astype("float32")) - 0.5) / stocks - 0.5
     squashed = np.tanh(moves / lag(history.volatility))
     return {True: table.take(rank * np.sqrt(12)), False: table.take(1.5 * squashed)}
 
@@ -138,5 +138,5 @@ def _learnable(values: np.ndarray) -> bool:
 
 
 def _varies(values: np.ndarray) -> bool:
-    values = values.astype("float32")
-    return bool(bn.nanmax(values) > bn.nanmin(values))
+    parts = (part.astype("float32") for part in (values[::100], values))  # a few usually tell
+    return any(bn.nanmax(part) > bn.nanmin(part) for part in parts)

@@ -16,7 +16,7 @@ from stock_news.models.ensemble.schedule import refit_dates, served
 from stock_news.models.ensemble.table import FEED_MISSING, FRESH_NEWS, FeatureTable
 from stock_news.models.interface import DailyModel
 from stock_news.names import RETURN_TARGETS, TARGETS
-from stock_news.parallel import parallel_map
+from stock_news.parallel import thread_map
 from stock_news.parameters.ensemble import EnsembleParameters
 from stock_news.prices.history import History
 from stock_news.prices.panel import Panel
@@ -156,9 +156,7 @@ def _calibrate(fits: list[Fit], table: FeatureTable, history: History, split: Sp
 
 def _scores(fit: Fit, table: FeatureTable, rows: np.ndarray) -> dict[str, calibration.Scores]:
     batches = np.array_split(rows, len(rows) // _BATCH + 1)
-    parts = parallel_map(
-        _learned, batches, fit, table, label="Predicting", threads=True, local=True
-    )
+    parts = thread_map(_learned, batches, fit, table, label="Predicting")
     whole = {name: np.concatenate([part[name] for part in parts], dtype=float) for name in parts[0]}
     news, unit = table.flag(FRESH_NEWS)[rows], np.zeros(len(rows))
     market = unit

@@ -17,6 +17,7 @@ from stock_news.prices.panel import Panel
 from stock_news.prices.targets import SIZE_FLOOR
 from stock_news.split import Split
 from stock_news.state import State
+from stock_news.tables import rows_where
 
 COLUMNS = [
     *("date", "ticker", "target", "benchmark", "prob_up", "expected_return", "low", "high"),
@@ -75,9 +76,11 @@ def morning_forecast(
     panel = panel.tail(price_features.LOOKBACK)
     cutoff = panel.clock.sessions(day, day)["cutoff"].iloc[0]
     horizon, until = news_horizon(panel), min(cutoff, as_of or cutoff)
-    recent = news[["published_at", "title"]][news["published_at"].between(horizon, until)]
+    recent = rows_where(
+        news[["published_at", "title"]], news["published_at"].between(horizon, until)
+    )
     feed = judge_feed(recent, panel, until)
-    mentions = mentions[mentions["published_at"].between(horizon, until)]
+    mentions = rows_where(mentions, mentions["published_at"].between(horizon, until))
     signals = signals[signals["available_at"] <= until]
 
     notes = (

@@ -1,6 +1,7 @@
 """What the ensemble knows about prices. Every value is a ratio within a stock's own history."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 import bottleneck as bn
 import numpy as np
@@ -19,13 +20,17 @@ LOOKBACK = 330
 _SMALL = 0.0002
 
 
-def price_features(history: History) -> Features:
-    """Row `t` uses prices up to the close of day `t - 1`, and the calendar of day `t`."""
-    for group in (_returns, _candles, _activity):
-        for name, known_at_close in group(history):
-            yield name, lag(known_at_close)
-    yield from _seasons(history)
-    yield from _calendar(history.panel)
+def price_features(history: History) -> list[Features]:
+    """Row `t` uses prices up to the close of day `t - 1`, and the calendar of day `t`.
+
+    The groups can be computed side by side. Only the last uses pandas, whose indexes are not safe
+    to share between threads.
+    """
+    lagged: list[Features] = [
+        ((name, lag(known_at_close)) for name, known_at_close in group(history))
+        for group in (_returns, _candles, _activity)
+    ]
+    return [*lagged, chain(_seasons(history), _calendar(history.panel))]
 
 
 def _returns(history: History) -> Features:

@@ -7,9 +7,10 @@ import pandas as pd
 
 from stock_news.models.ensemble.schedule import served
 from stock_news.names import MARKET
-from stock_news.parallel import CachedMap, month_slices
+from stock_news.parallel import CachedMap, month_slices, thread_map
 from stock_news.prices.history import History
 from stock_news.prices.panel import Panel, lag, rolling_mean
+from stock_news.tables import rows_where
 from stock_news.text.ngrams import SIGNATURES, read_sentences
 from stock_news.text.quotes import is_outside_hours
 from stock_news.text.reactions import SCORES, fit_reactions, score_sentences, strongest_phrases
@@ -31,10 +32,11 @@ def read_mentions(mentions: pd.DataFrame, panel: Panel, cache: CachedMap) -> pd.
     `fresh` news came after the previous close, so the price has not answered it yet.
     """
     day, stock = panel.locate(mentions)
-    early = mentions.groupby(["story", "ticker"], sort=False).cumcount().to_numpy() < _PER_STORY
-    wanted = early | is_outside_hours(mentions["masked"])
+    wanted = mentions.groupby(["story", "ticker"], sort=False).cumcount().to_numpy() < _PER_STORY
+    wanted[~wanted] = is_outside_hours(mentions["masked"][~wanted])
     usable = (day >= 0) & ((stock >= 0) | (mentions["ticker"] == MARKET).to_numpy()) & wanted
-    chosen = mentions[_READ][usable].reset_index(drop=True)
+    chosen = rows_where(mentions[_READ], usable).reset_index(drop=True)
+    day, stock = day[usable], stock[usable]
     chosen["is_title"] = chosen["position"] == 0
 
     text = chosen[["masked", "is_title"]]
@@ -43,14 +45,15 @@ def read_mentions(mentions: pd.DataFrame, panel: Panel, cache: CachedMap) -> pd.
 
     times = chosen["published_at"]
     table["date"], table["story"] = chosen["date"], chosen["story"]
-    table["day"], table["stock"] = day[usable], stock[usable]
+    table["day"], table["stock"] = day, stock
     table["reaction_day"] = panel.days.get_indexer(panel.clock.reaction_day(times))
     table["fresh"] = table["reaction_day"] == table["day"]
-    table["hours_old"] = panel.hours_to_cutoff(day[usable], times)
+    table["hours_old"] = panel.hours_to_cutoff(day, times)
     table["is_title"] = chosen["is_title"]
     table["relevance"] = _relevance(chosen)
-    table["novelty"] = np.mean([_unseen(table, name) for name in SIGNATURES], axis=0)
-    return table.drop(columns=list(SIGNATURES))
+    signatures = [table.pop(name).to_numpy() for name in SIGNATURES]
+    unseen = thread_map(_unseen, signatures, day, stock, label="Judging novelty")
+    return table.assign(novelty=np.mean(unseen, axis=0))
 
 
 def _relevance(mentions: pd.DataFrame) -> pd.Series:
@@ -60,12 +63,12 @@ def _relevance(mentions: pd.DataFrame) -> pd.Series:
     return place / np.sqrt(mentions["companies"].clip(lower=1))
 
 
-def _unseen(table: pd.DataFrame, signature: str) -> np.ndarray:
+def _unseen(signature: np.ndarray, day: np.ndarray, stock: np.ndarray) -> np.ndarray:
     """Whether no sentence about the stock in the last few days had the same signature."""
-    key = table["stock"].to_numpy("int64") * 2**32 + table[signature].to_numpy()
+    key = stock.astype("int64") * 2**32 + signature
     order = np.argsort(key, kind="stable")
-    key, day = key[order], table["day"].to_numpy()[order]
-    unseen = np.ones(len(table), bool)
+    key, day = key[order], day[order]
+    unseen = np.ones(len(key), bool)
     unseen[order[1:]] = (key[1:] != key[:-1]) | (np.diff(day) > NOVELTY_DAYS)
     return unseen
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from stock_news.models.ensemble.price_features import Features
 from stock_news.prices.history import History
-from stock_news.prices.panel import rolling_mean
+from stock_news.prices.panel import daily_ranks, rolling_mean
 
 _DAYS = 250
 
@@ -27,7 +27,7 @@ def signal_features(signals: pd.DataFrame, history: History) -> Features:
         values = np.where(panel.rows, bn.push(values, axis=0), np.nan)
 
         stocks = np.isfinite(values).sum(axis=1, keepdims=True)
-        rank = (bn.nanrankdata(values, axis=1) - 0.5) / np.maximum(stocks, 1) - 0.5
+        rank = (daily_ranks(values) - 0.5) / np.maximum(stocks, 1) - 0.5
         yield f"signal {name} rank", rank
         centre = rolling_mean(history.across_stocks(values), _DAYS)
         square = rolling_mean(history.across_stocks(values**2), _DAYS)

@@ -12,6 +12,7 @@ from stock_news.models.ensemble.news_features import news_features
 from stock_news.models.ensemble.peers import Peers, peer_features
 from stock_news.models.ensemble.price_features import Features, price_features
 from stock_news.models.ensemble.signals import signal_features
+from stock_news.parallel import thread_map
 from stock_news.prices.history import History
 from stock_news.prices.panel import Panel
 from stock_news.split import Split
@@ -75,12 +76,9 @@ def price_table(
     """What both twins know, for the rows from `start` on."""
     history = History(panel, split)
     peers = Peers(panel, graphs["fits"])
-    groups = (
-        price_features(history),
-        peer_features(history, peers),
-        signal_features(signals, history),
-    )
-    return _gather(chain(*groups), panel, start)
+    *groups, last = price_features(history)
+    last = chain(last, peer_features(history, peers), signal_features(signals, history))
+    return _gather([*groups, last], panel, start)
 
 
 def news_table(
@@ -98,7 +96,7 @@ def news_table(
     if not missing.all():
         history, peers = History(panel, split), Peers(panel, graphs["fits"])
         features = news_features(scored, overnight["move"].to_numpy(), missing, history, peers)
-    table = _gather(features, panel, start)
+    table = _gather([features], panel, start)
     without_feed = missing[table.day]
     for values in table.columns.values():
         values[without_feed] = np.nan
@@ -106,13 +104,19 @@ def news_table(
     return table
 
 
-def _gather(features: Features, panel: Panel, start: pd.Timestamp) -> FeatureTable:
+def _gather(groups: list[Features], panel: Panel, start: pd.Timestamp) -> FeatureTable:
     first = panel.days.searchsorted(start)
     mask = panel.rows[first:]
     day, stock = (places.astype("int32") for places in np.nonzero(mask))
-    columns = {}
-    with np.errstate(invalid="ignore", divide="ignore"):
-        for name, values in features:
-            values = np.clip(values[first:], -_LIMIT, _LIMIT).astype("float16")
-            columns[name] = np.broadcast_to(values, mask.shape)[mask]
+
+    def compute(features: Features) -> dict[str, np.ndarray]:
+        columns = {}
+        with np.errstate(invalid="ignore", divide="ignore"):
+            for name, values in features:
+                values = np.clip(values[first:], -_LIMIT, _LIMIT).astype("float16")
+                columns[name] = np.broadcast_to(values, mask.shape)[mask]
+        return columns
+
+    parts = thread_map(compute, groups, label="Computing groups of features")
+    columns = {name: values for part in parts for name, values in part.items()}
     return FeatureTable(day + np.int32(first), stock, columns)

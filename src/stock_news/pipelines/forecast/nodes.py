@@ -10,13 +10,14 @@ from stock_news.parallel import CachedMap
 from stock_news.parameters.core import ForecastParameters
 from stock_news.prices.panel import Panel
 from stock_news.state import State
+from stock_news.tables import rows_where
 
 logger = logging.getLogger(__name__)
 
 
 def keep_recent_news(parsed: pd.DataFrame, panel: Panel) -> pd.DataFrame:
     """Older stories cannot affect the forecast, so they need no cleaning or linking."""
-    return parsed[parsed["published_at"] >= morning.news_horizon(panel)]
+    return rows_where(parsed, parsed["published_at"] >= morning.news_horizon(panel))
 
 
 def forecast_next_day(
