@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 _BLOCK = 240
+_STRETCH = 8  # days
 _DENSE = 0.1
 """Past this share of holes, a dense product beats a sparse one."""
 _CONSTANT = 1e-12
@@ -84,14 +85,16 @@ class _Edges(NamedTuple):
 class _Block:
     """A few stocks, laid out so that sums over the days shared with other stocks are products.
 
-    A sum over a stock's known days is the difference of two running totals, at its first and its
-    last day, less the holes between them. So `days @ sums` costs in proportion to the holes.
+    A stock trades through runs of stretches. A sum over its known days is the difference of two
+    running totals for each run, less the holes within. So its cost follows the holes, not the days.
     """
 
     def __init__(self, start: int, values: np.ndarray) -> None:
         from scipy.sparse import csr_array
 
-        values = values[:, start : start + _BLOCK].astype(float)
+        values = values[:, start : start + _BLOCK].astype(float, copy=False)
+        spare = _STRETCH - len(values) % _STRETCH
+        values = np.pad(values, [(0, spare), (0, 0)], constant_values=np.nan)
         self.stocks = start + np.arange(values.shape[1], dtype="int32")
         known = np.isfinite(values)
         values[~known] = np.nan
@@ -101,9 +104,10 @@ class _Block:
         self.centred = self.sums[: len(values)]
         self.least_spread = _CONSTANT * self.squares[-1]
 
-        listed = np.logical_or.accumulate(known) & np.logical_or.accumulate(known[::-1])[::-1]
-        ends = np.diff(listed.view("int8"), axis=0, prepend=np.int8(0), append=np.int8(0))
-        self.days = csr_array(-np.vstack([listed & ~known, ends]).T).astype("float32")
+        traded = _stretches(known).any(axis=1)
+        holes = traded.repeat(_STRETCH, axis=0) & ~known
+        ends = np.diff(traded.view("int8"), axis=0, prepend=np.int8(0), append=np.int8(0))
+        self.days = csr_array(-np.vstack([holes, ends]).T).astype("float32")
         if self.days.nnz > _DENSE * known.size:
             self.days = known.T.astype("float32")
 
@@ -126,8 +130,10 @@ class _Block:
 
 
 def _with_totals(terms: np.ndarray) -> np.ndarray:
-    """The rows of `terms`, followed by their totals up to each row and in all."""
-    stacked = np.zeros((2 * len(terms) + 1, terms.shape[1]), terms.dtype)
-    stacked[: len(terms)] = terms
-    terms.cumsum(axis=0, out=stacked[len(terms) + 1 :])
-    return stacked
+    """The rows of `terms`, followed by their totals before each stretch and in all."""
+    totals = _stretches(terms).sum(axis=1).cumsum(axis=0)
+    return np.vstack([terms, np.zeros_like(terms[:1]), totals])
+
+
+def _stretches(days: np.ndarray) -> np.ndarray:
+    return days.reshape(-1, _STRETCH, days.shape[1])
