@@ -4,7 +4,7 @@
 
 INPUT_DIR holds prices.parquet, market.parquet, companies.parquet and news. `--peer` is a command
 to time in the same way, such as Qlib on the same folder. Each case starts with an empty cache,
-except those that follow an earlier run by their nature.
+except those that follow an earlier run by their nature. `stages` runs each stage in turn.
 """
 
 import argparse
@@ -22,6 +22,11 @@ import psutil
 ROOT = Path(__file__).parent.parent
 ONE_FIT = "ensemble.targets=[excess_return],ensemble.refit=never"
 CASES = ("registry", "sample", "prices_only", "one_target", "quick", "default", "morning")
+OTHER_JOBS = ("audit", "studies", "intraday")
+STAGES = (
+    *("ingestion", "linking", "price_features", "news_nlp", "model_training"),
+    *("correlation_graph", "ensemble", "evaluation", "backtest", "reporting"),
+)
 
 
 def measure(label, command, log):
@@ -67,7 +72,9 @@ def main():
     parser.add_argument("input_dir", type=lambda path: Path(path).resolve())
     parser.add_argument("validation_start")
     parser.add_argument("test_start")
-    parser.add_argument("cases", nargs="*", default=CASES, help=", ".join(CASES))
+    parser.add_argument(
+        "cases", nargs="*", default=CASES, help=", ".join([*CASES, "stages", *OTHER_JOBS])
+    )
     parser.add_argument("--peer")
     parser.add_argument("--keep", type=Path, help="a folder in which outputs and logs stay")
     given = parser.parse_args()
@@ -98,14 +105,18 @@ def main():
             run(
                 "the same again, one setting changed", "quick", case, ONE_FIT, "ensemble.rounds=199"
             )
-        elif case == "quick":
-            run("quick", "quick", case)
+        elif case in ("quick", *OTHER_JOBS):
+            run(case, case, case)
+        elif case == "stages":
+            for stage in STAGES:
+                run(stage, stage, case)
         elif case == "default":
             run("default", "__default__", case)
         elif case == "morning":
             earlier = a_day_earlier(given.input_dir, scratch / "yesterday")
             run("quick, a day earlier", "quick", case, folder=earlier)
             run("forecast, with one new day", "forecast", case)
+            run("quick, with one new day", "quick", case)
         else:
             parser.error(f"there is no case {case}")
 

@@ -7,7 +7,9 @@ import pandas as pd
 import pytest
 
 from stock_news.errors import UserError
+from stock_news.ingest import clean_news
 from stock_news.names import MARKET
+from stock_news.parallel import workers
 from tests.ingest.folder import noted, read
 
 NEW_YORK = "America/New_York"
@@ -191,3 +193,21 @@ def test_a_stray_quote_never_swallows_later_stories(tmp_path):
     assert len(news(tmp_path, "\n".join(map("\t".join, lines)))) == 3
     escaped = news(tmp_path, f'time,title\n{WHEN},"A \\"big\\", bad loss"')
     assert escaped["title"].item() == 'A "big", bad loss'
+
+
+def test_stories_cleaned_in_pieces_stay_whole_and_in_order(tmp_path, monkeypatch):
+    monkeypatch.setattr(clean_news, "CHUNK", 7)
+    numbers = np.random.default_rng(0).permutation([*range(50), 3, 20, 49])
+    stories = pd.DataFrame(
+        {
+            "time": pd.Timestamp("2020-04-03 10:01", tz="UTC") + pd.to_timedelta(numbers, "min"),
+            "title": [f"Story {n}" for n in numbers],
+            "body": [f"<p>Body {n}</p>" if n % 10 == 0 else f"Body {n}" for n in numbers],
+        }
+    )
+    with workers(3):
+        table = read(tmp_path, "news", {"news/a.parquet": stories[:25], "news/b.pq": stories[25:]})
+    assert table["title"].tolist() == [f"Story {n}" for n in range(50)]
+    assert table["body"].tolist() == [f"Body {n}" for n in range(50)]
+    assert noted(table, "HTML") == [("repaired", 5)]
+    assert noted(table, "a copy") == [("dropped", 3)]

@@ -78,3 +78,8 @@ def test_the_stage_stores_every_table_even_for_a_few_days_of_prices(tmp_path):
     assert str(catalog.load("news")["published_at"].dtype) == "datetime64[us, UTC]"
     quality = pd.read_csv(tmp_path / "out/08_reporting/data_quality.csv")
     assert quality.values.tolist() == [["prices", "a repeated row", "dropped", 1, "AAA 2019-01-02"]]
+
+
+def test_a_table_pasted_from_markdown_gains_no_row(tmp_path):
+    text = "```csv\nticker,name\nAAA,Acme\n```\n"
+    assert read(tmp_path, "companies", {"companies.csv": text})["ticker"].tolist() == ["AAA"]

@@ -3,7 +3,7 @@ import pytest
 
 from stock_news.clock import Clock
 from stock_news.prices.features import daily_series, next_window, peng_features, price_windows
-from stock_news.prices.panel import build_panel
+from stock_news.prices.panel import build_panel, daily_ranks
 from tests.models.worlds import SMALL, SPLIT, prices_from
 
 STOCK = np.array([0])
@@ -42,3 +42,8 @@ def test_next_window_compounds_and_ends_with_the_data():
     returns = np.array([[0.5], [0.1], [-0.5]])
     windows = next_window(returns, np.array([1, 2]), np.array([0, 0]), size=2)
     np.testing.assert_allclose(windows, [[0.1, -0.45], [-0.5, np.nan]])
+
+
+def test_daily_ranks_share_ties_and_pass_over_the_unknown():
+    values = np.array([[3, np.nan, -1, 3, 7], [np.nan] * 5])
+    np.testing.assert_array_equal(daily_ranks(values), [[2.5, np.nan, 1, 2.5, 4], [np.nan] * 5])

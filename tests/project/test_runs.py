@@ -47,6 +47,24 @@ def test_another_input_is_never_mixed_in(planted, tmp_path):
     assert models == {"always_up", "last_move", "trailing_mean", "ensemble", "ensemble_price_only"}
 
 
+def test_a_rerun_with_one_more_day_repeats_only_its_month_and_equals_a_cold_run(planted, tmp_path):
+    last = planted.tables["prices"]["date"].max()
+    earlier = dict(planted.tables)
+    for name, column in (("prices", "date"), ("market", "date"), ("news", "published_at")):
+        earlier[name] = earlier[name][earlier[name][column].dt.tz_localize(None) < last]
+    output, settings = tmp_path / "output", SMALL_MODELS | {"compute": {"workers": 3}}
+    run("quick", write_input(tmp_path / "input", earlier), output, split=SPLIT, **settings)
+    cached = set((output / "cache").iterdir())
+    run("quick", planted.input, output, split=SPLIT, **settings)
+    added = set((output / "cache").iterdir()) - cached
+    # Of 25 months: the last one's links, and its sentences for history and for the forecast day.
+    assert len(cached) > 50
+    assert 2 <= len(added) <= 3
+    warm = pd.read_parquet(output / "07_model_output/predictions.parquet")
+    cold = planted.predictions[planted.predictions["model"].isin(warm["model"])]
+    pd.testing.assert_frame_equal(warm, cold.reset_index(drop=True), check_exact=True)
+
+
 def test_a_stage_refuses_a_split_other_than_the_stored_one(planted, tmp_path):
     output = shutil.copytree(planted.output, tmp_path / "output")
     with pytest.raises(UserError, match="disagrees about split"):

@@ -185,7 +185,7 @@ def _from_rows(name: str, names: list[str], rows: Iterable[Sequence[str]]) -> pa
     """Short rows are filled with blanks. A long one has its values under the wrong headers."""
     width, filled = len(names), []
     for row in rows:
-        if row and row[0].startswith("# "):
+        if row and (row[0].startswith("# ") or [*row] == ["```"]):  # a comment, or a fence
             continue
         if any(cell.strip() for cell in row[width:]):
             raise UserError(
