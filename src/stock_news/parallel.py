@@ -5,7 +5,7 @@ import sys
 import time
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import partial
@@ -21,6 +21,8 @@ from stock_news.errors import UserError
 
 logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
+_Arrivals = Generator[tuple[int, Any], None, None]
+"""Each item's position with its result or its `UserError`, as they end."""
 
 _POOL_START_SECONDS = 3.0
 _LARGE_BYTES = 50_000_000
@@ -67,47 +69,64 @@ def thread_map(
     return _gathered(_locally(function, items, shared, threads=True), len(items), label)
 
 
-def _gathered(arriving: Iterator[Result], count: int, label: str) -> list[Result]:
-    results: list[Result] = []
+def _gathered(arriving: _Arrivals, count: int, label: str) -> list[Any]:
+    """The results in order. Of several items at fault, the first is named, whichever ends first."""
+    results: list[Any] = []
+    ahead = {}
     started = reported = time.monotonic()
-    for result in arriving:
-        results.append(result)
+    for done, (at, outcome) in enumerate(arriving, start=1):
+        ahead[at] = outcome
+        while len(results) in ahead:
+            results.append(ahead.pop(len(results)))
+            if isinstance(results[-1], UserError):
+                arriving.throw(results[-1])  # stops the rest of the work, and raises
         if (now := time.monotonic()) - reported > _PROGRESS_SECONDS:
-            logger.info("%s: %d of %d, %.0f s", label, len(results), count, now - started)
+            logger.info("%s: %d of %d, %.0f s", label, done, count, now - started)
             reported = now
     return results
 
 
+def _attempt(at: int, function: Callable[..., Any], *arguments: Any) -> tuple[int, Any]:
+    try:
+        return at, function(*arguments)
+    except UserError as error:
+        return at, error
+
+
 def _locally(
-    function: Callable[..., Result], items: Sequence[Any], shared: tuple[Any, ...], threads: bool
-) -> Iterator[Result]:
+    function: Callable[..., Any], items: Sequence[Any], shared: tuple[Any, ...], threads: bool
+) -> _Arrivals:
     done, spent = 0, 0.0
     # Starting processes costs more than a small job, so work here until it proves large.
     at_once = threads or sum(map(sys.getsizeof, items)) > _LARGE_BYTES
     for done, item in enumerate([] if at_once else items, start=1):
         started = time.monotonic()
-        yield function(item, *shared)
+        yield done - 1, function(item, *shared)
         # The first item also pays for imports, so it says little about the rest.
         spent += (time.monotonic() - started) * (done > 1)
         left = len(items) - done
         if left > 1 and spent > 0.5 and spent / (done - 1) * left > 2 * _POOL_START_SECONDS:
             break
     if done < len(items):
-        run = joblib.Parallel(cores(), return_as="generator", prefer="threads" if threads else None)
+        prefer = "threads" if threads else None
+        run = joblib.Parallel(cores(), return_as="generator_unordered", prefer=prefer)
+        rest = enumerate(items[done:], start=done)
         # One core for each item's algebra, so that results do not depend on the number of workers.
         with threadpool_limits(1, "blas"):
-            yield from run(joblib.delayed(function)(item, *shared) for item in items[done:])
+            yield from run(
+                joblib.delayed(_attempt)(at, function, item, *shared) for at, item in rest
+            )
 
 
 def _on_cluster(
-    client: Any, function: Callable[..., Result], items: Sequence[Any], shared: tuple[Any, ...]
-) -> Iterator[Result]:
+    client: Any, function: Callable[..., Any], items: Sequence[Any], shared: tuple[Any, ...]
+) -> _Arrivals:
     # The scheduler keeps each task's arguments, so it can rerun what a lost worker held. joblib's
     # Dask backend leaves them on the workers alone, and fails.
     ahead = 2 * sum(client.nthreads().values()) + 1
     running: deque[Any] = deque()
-    for item in items:
-        running.append(client.submit(partial(function, item, *shared), pure=False))
+    for at, item in enumerate(items):
+        running.append(client.submit(partial(_attempt, at, function, item, *shared), pure=False))
         if len(running) >= ahead:
             yield running.popleft().result()
     while running:

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 
 
 def rows_where(table: pd.DataFrame, mask: ArrayLike) -> pd.DataFrame:
-    """`table[mask]`, which would first copy all the text of each column into one buffer."""
+    """As `table[mask]`, which first copies all the text of each column into one buffer."""
     mask = np.asarray(mask, bool)
-    columns = {name: column.array[mask] for name, column in table.items()}
-    return pd.DataFrame(columns, table.index[mask], copy=False)
+    columns = [column.reset_index(drop=True)[mask] for _, column in table.items()]
+    return pd.concat(columns, axis=1).set_axis(table.index[mask])

@@ -10,7 +10,7 @@ from distributed import LocalCluster
 
 from stock_news.errors import UserError
 from stock_news.parallel import parallel_map, workers
-from tests.support import SMALL_MODELS, SPLIT, run
+from tests.support import MODEL_STAGES, SMALL_MODELS, SPLIT, run
 
 
 @pytest.fixture(scope="module")
@@ -23,11 +23,9 @@ def cluster():
 
 def test_a_cluster_gives_the_local_results(planted, cluster, tmp_path):
     compute = {"scheduler": cluster.scheduler_address}
-    stages = "ingestion,linking,ensemble,evaluation"
-    run(stages, planted.input, tmp_path, split=SPLIT, compute=compute, **SMALL_MODELS)
+    run(MODEL_STAGES, planted.input, tmp_path, split=SPLIT, compute=compute, **SMALL_MODELS)
     there = pd.read_parquet(tmp_path / "07_model_output/predictions.parquet")
-    here = planted.predictions[planted.predictions["model"].isin(there["model"])]
-    pd.testing.assert_frame_equal(there, here.reset_index(drop=True), check_exact=True)
+    pd.testing.assert_frame_equal(there, planted.predictions, check_exact=True)
     assert cluster.scheduler.n_tasks > 20
 
 

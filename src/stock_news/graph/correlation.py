@@ -33,7 +33,7 @@ def strongest_neighbours(
     stocks = returns.shape[1]
     most = stocks if k is None else k
     starts = range(0, stocks, _BLOCK)
-    blocks = thread_map(_Block, starts, returns, label="Correlating")
+    blocks = thread_map(_Block, starts, returns, label="Laying out returns")
 
     def compare(at: int) -> list[_Edges]:
         """This block's best edges to itself and to later ones, then each later one's to it."""

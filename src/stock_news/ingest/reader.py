@@ -8,6 +8,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from xml.etree.ElementTree import ParseError
 
 import numpy as np
@@ -118,26 +119,31 @@ def read_batches(files: InputFiles, settings: InputParameters, notes: Notes) -> 
     """Read every file of a table, and find our columns in each."""
     vocabulary = Vocabulary(files.table, settings.columns_of(files.table))
     layouts: dict[tuple[object, ...], tuple[dict[str, str], list[pa.Table], list[Origin]]] = {}
-    empty = []
-
-    def read(file: InputFile) -> list[tuple[Sheet, float | None]]:
-        return [item for item in _sheets(file, vocabulary, settings.encoding) if len(item[0].cells)]
-
-    found = thread_map(read, files.files, label=f"Reading the files of {files.table}")
-    for file, sheets in zip(files.files, found, strict=True):
-        empty += [] if sheets else [file.name]
-        for sheet, modified in sheets:
-            for table, ticker in narrow(sheet.cells, vocabulary):
-                positions = _locate(sheet.name, table.column_names, vocabulary)
-                headers = {name: table.column_names[at] for name, at in positions.items()}
-                table = table.select(list(positions.values())).rename_columns(list(positions))
-                layout = (*headers.items(), *table.schema.types)
-                _, tables, origins = layouts.setdefault(layout, (headers, [], []))
-                tables.append(table)
-                origins.append(Origin(sheet.name, sheet.delimiter, modified, ticker))
+    label = f"Reading the files of {files.table}"
+    found = thread_map(_read_file, files.files, vocabulary, settings.encoding, label=label)
+    for headers, table, origin in chain.from_iterable(found):
+        layout = (*headers.items(), *table.schema.types)
+        _, tables, origins = layouts.setdefault(layout, (headers, [], []))
+        tables.append(table)
+        origins.append(origin)
+    empty = [file.name for file, parts in zip(files.files, found, strict=True) if not parts]
     notes.add("files with no rows", "noted", len(empty), listed(empty))
     notes.add("files of no known format", "noted", len(files.skipped), listed(files.skipped))
     return [_batch(*layout) for layout in layouts.values()]
+
+
+def _read_file(
+    file: InputFile, vocabulary: Vocabulary, encoding: str
+) -> list[tuple[dict[str, str], pa.Table, Origin]]:
+    """Each table in the file, cut down to our columns, with their headers as written."""
+    parts = []
+    for sheet, modified in _sheets(file, vocabulary, encoding):
+        for table, ticker in narrow(sheet.cells, vocabulary) if len(sheet.cells) else ():
+            positions = _locate(sheet.name, table.column_names, vocabulary)
+            headers = {name: table.column_names[at] for name, at in positions.items()}
+            table = table.select(list(positions.values())).rename_columns(list(positions))
+            parts.append((headers, table, Origin(sheet.name, sheet.delimiter, modified, ticker)))
+    return parts
 
 
 def _batch(headers: dict[str, str], tables: list[pa.Table], origins: list[Origin]) -> Batch:

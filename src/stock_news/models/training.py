@@ -47,12 +47,14 @@ def train(
     batches = _Batches(inputs, labels, training, size, np.random.default_rng(seed))
     loss = torch.nn.BCEWithLogitsLoss() if labels.dtype == bool else torch.nn.MSELoss()
     has_bfloat16 = torch.cpu.get_capabilities().get("avx512_bf16") and not torch.cuda.is_available()
+    if mixed := mixed_precision and has_bfloat16:
+        logger.info("Training in mixed precision, as this CPU has bfloat16.")
     with torch.random.fork_rng(), _quiet():
         torch.manual_seed(seed)
         learner = _Learner(build(), loss, settings)
         trainer = lightning.Trainer(
             devices=1,
-            precision="bf16-mixed" if mixed_precision and has_bfloat16 else "32-true",
+            precision="bf16-mixed" if mixed else "32-true",
             max_epochs=settings.epochs,
             val_check_interval=len(batches) // math.ceil(len(batches) / _MOST_STEPS),
             deterministic="warn" if torch.cuda.is_available() else None,
