@@ -197,6 +197,7 @@ def test_a_stray_quote_never_swallows_later_stories(tmp_path):
 
 def test_stories_cleaned_in_pieces_stay_whole_and_in_order(tmp_path, monkeypatch):
     monkeypatch.setattr(clean_news, "CHUNK", 7)
+    monkeypatch.setattr(clean_news, "PIECE_BYTES", 500)
     numbers = np.random.default_rng(0).permutation([*range(50), 3, 20, 49])
     stories = pd.DataFrame(
         {

@@ -19,7 +19,8 @@ from stock_news.parallel import thread_map
 from stock_news.tables import rows_where
 
 REPEAT_WINDOW = np.timedelta64(4, "D")  # from a Friday to the Monday after, and less than a week
-CHUNK = 100_000  # stories handled at a time, to bound memory
+CHUNK = 100_000  # titles normalised at a time, to bound memory
+PIECE_BYTES = 32_000_000  # of stories cleaned at a time
 _MOST_PIECES = 32  # each costs a pass over all the rows
 
 _NOT_PLAIN = r"&#?\w+;|[\x{a0}\x{300}-\x{36f}]|^\s*$"
@@ -43,7 +44,8 @@ def clean_news(rows: pd.DataFrame, priced: Collection[str], notes: Notes) -> pd.
     keys = pa.Table.from_pandas(rows[["published_at", "title", "ticker"]], preserve_index=False)
     order = pc.sort_indices(keys, [(name, "ascending") for name in keys.column_names]).to_numpy()
     kept = order[~repeated[order]]
-    pieces = np.array_split(kept, min(len(kept) // CHUNK + 1, _MOST_PIECES))
+    wanted = rows.memory_usage().sum() // PIECE_BYTES + 1
+    pieces = np.array_split(kept, min(wanted, len(kept), _MOST_PIECES))
     parts, marked = zip(*thread_map(_tidied, pieces, rows, label="Cleaning news"), strict=True)
     rows = pd.concat(parts, ignore_index=True)
     notes.add("HTML in the body, removed", "repaired", sum(marked))
