@@ -19,14 +19,12 @@ from pathlib import Path
 import pandas as pd
 import psutil
 
+from stock_news.pipeline_registry import STAGES
+
 ROOT = Path(__file__).parent.parent
 ONE_FIT = "ensemble.targets=[excess_return],ensemble.refit=never"
 CASES = ("registry", "sample", "prices_only", "one_target", "quick", "default", "morning")
 OTHER_JOBS = ("audit", "studies", "intraday")
-STAGES = (
-    *("ingestion", "linking", "price_features", "news_nlp", "model_training"),
-    *("correlation_graph", "ensemble", "evaluation", "backtest", "reporting"),
-)
 
 
 def measure(label, command, log):

@@ -19,7 +19,7 @@ from stock_news.pipelines.reporting import pipeline as reporting
 from stock_news.pipelines.studies import pipeline as studies
 from stock_news.pipelines.wiring import QUICK
 
-_STAGES = {
+STAGES = {
     "ingestion": ingestion,
     "linking": linking,
     "price_features": price_features,
@@ -35,7 +35,7 @@ _PAPERS_ONLY = ("price_features", "news_nlp", "model_training", "correlation_gra
 
 
 def register_pipelines() -> dict[str, Pipeline]:
-    stages = {name: _grouped(name, stage.create_pipeline()) for name, stage in _STAGES.items()}
+    stages = {name: _grouped(name, stage.create_pipeline()) for name, stage in STAGES.items()}
     every_stage = Pipeline(stages.values())
 
     def with_all_it_needs(name: str, job: Pipeline) -> Pipeline:
